@@ -304,7 +304,7 @@ PLACES: list[Path] = [
     ("after", "b"),
 ]
 SMALL = st.integers(-21, 21)
-VALUES = st.one_of(
+VALUES: st.SearchStrategy[object] = st.one_of(
     SMALL,
     SMALL.map(float),
     st.integers(),
