@@ -1,0 +1,45 @@
+"""Check the instruments of model evaluation without running any of them as code.
+
+These names are the public API. Each is imported on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from instrument.banks.authoring import author as author
+    from instrument.banks.damage import damage as damage
+    from instrument.banks.damage import damage_cases as damage_cases
+    from instrument.banks.sealing import pin as pin
+    from instrument.banks.tracing import trace as trace
+    from instrument.banks.verdict import Verdict as Verdict
+    from instrument.banks.verdict import verify as verify
+    from instrument.banks.verification import open_bank as open_bank
+    from instrument.core.codes import explain as explain
+    from instrument.core.findings import Finding as Finding
+    from instrument.core.findings import Refusal as Refusal
+    from instrument.core.findings import Severity as Severity
+
+_EXPORTS = {
+    "banks.authoring": ("author",),
+    "banks.damage": ("damage", "damage_cases"),
+    "banks.sealing": ("pin",),
+    "banks.tracing": ("trace",),
+    "banks.verdict": ("Verdict", "verify"),
+    "banks.verification": ("open_bank",),
+    "core.codes": ("explain",),
+    "core.findings": ("Finding", "Refusal", "Severity"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'instrument' has no attribute {name!r}")
+    return getattr(import_module(f"instrument.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

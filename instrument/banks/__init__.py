@@ -1,0 +1,1 @@
+"""Banks of items: manifests, pins, verification, authoring and damage."""

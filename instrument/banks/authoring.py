@@ -1,0 +1,82 @@
+"""Seal a new bank from an author's files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from instrument.banks import items
+from instrument.banks.pairs import TWO_REGISTER, Pair, pair_called
+from instrument.banks.sealing import Sealed, new_header, write_bank
+from instrument.banks.sources import read_supplied
+from instrument.core import limits
+from instrument.core.files import StrPath
+from instrument.core.findings import Finding, Refusal, capped
+from instrument.core.outputs import Outputs
+from instrument.core.strict_json import canonical
+from instrument.languages.interface import Item
+from instrument.readers.lines import check_row_size
+
+
+def author(
+    files: StrPath | Iterable[StrPath],
+    out: StrPath,
+    *,
+    language: str = TWO_REGISTER,
+    author: str = "unspecified",
+    source: str = "instrument bank author",
+    purpose: str = "development",
+    created: str | None = None,
+    exact_runtime: bool = False,
+    items_file: bool = False,
+    force: bool = False,
+) -> Sealed:
+    """Check the items in `files` and write them as a pinned bank. Nothing is written if one is refused."""
+    names = [os.fspath(files)] if isinstance(files, str | os.PathLike) else [os.fspath(f) for f in files]
+    pair = pair_called(language)
+    header = new_header(
+        pair, author=author, source=source, purpose=purpose, created=created, exact_runtime=exact_runtime
+    )
+    with Outputs(force=force, inputs=names) as outputs:
+        return write_bank(outputs, out, header, _sealed_items(names, pair), items_file=items_file)
+
+
+def seal_item(pair: Pair, supplied: Any, position: int) -> Item:
+    """Complete an item, at `position` from 1: a stated key is checked, and a missing one computed."""
+    item = supplied
+    if isinstance(supplied, dict):
+        defaults = {"id": f"item-{position}", "family_id": "authored", "template_id": "authored"}
+        item = defaults | {"key": pair.language.placeholder_key} | supplied | {"spec_sha256": "0" * 64}
+    items.check_fields(pair, item)
+    _, output = items.check_meaning(pair, item)
+    if "key" not in supplied:
+        item["key"] = output
+    pair.language.check_key(item, output)
+    item["spec_sha256"] = items.spec_digest(item)
+    check_row_size(canonical(item))
+    sealed: Item = item
+    return sealed
+
+
+def _sealed_items(files: list[str], pair: Pair) -> Iterator[Item]:
+    """Yields the good items, and raises at the end if any was not."""
+    findings: list[Finding] = []
+    ids: set[str] = set()
+    supplied = ((file, each) for file in files for each in read_supplied(file, pair))
+    for position, (file, each) in enumerate(supplied, 1):
+        if isinstance(each, Refusal):
+            findings += each.placed(file=file).findings
+        else:
+            try:
+                item = seal_item(pair, each.item, position)
+                if item["id"] in ids:
+                    raise Refusal("DUPLICATE_ITEM_ID", "an earlier item has the same id", pointer=("id",))
+                ids.add(item["id"])
+                yield item
+            except Refusal as refusal:
+                findings += map(
+                    each.place, refusal.placed(file=file, item_id=items.item_id(each.item)).findings
+                )
+        if len(findings) > limits.FINDINGS:
+            break
+    if findings:
+        raise Refusal.of(capped(findings))

@@ -1,0 +1,87 @@
+"""The catalogue of negative cases: those that fit any bank, and those kept beside one manifest."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from instrument.banks.manifest import Manifest
+from instrument.core import limits
+from instrument.core.files import read_bounded
+from instrument.core.findings import Refusal
+from instrument.core.schemas import schema
+from instrument.core.strict_json import describe, loads, locate, value_offsets
+from instrument.core.text import decode_text
+
+_BUILT_IN = Path(__file__).with_name("catalogue")
+_CODE = "NEGATIVE_FIXTURE"
+
+Edit = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A named defect, as edits to a valid bank, and the code that must refuse it."""
+
+    name: str
+    about: str
+    edits: tuple[Edit, ...]
+    rehash: bool
+    expect: str
+    file: str | None
+    """The user's file that holds the case; None for a built-in one."""
+    line: int | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"case": self.name, "expected_rejection": self.expect, "about": self.about}
+
+
+def fixtures_file(manifest_file: str) -> str:
+    """Where a manifest's own negative fixtures are: `bank.json` has `bank.negative.json`."""
+    return manifest_file.removesuffix(".json") + ".negative.json"
+
+
+def catalogue(manifest: Manifest) -> list[Case]:
+    cases: dict[str, Case] = {}
+    for name in (manifest.pair.short_name, "shared"):
+        for case in _read_cases(str(_BUILT_IN / f"{name}.json"), built_in=True):
+            cases.setdefault(case.name, case)
+    if manifest.file is not None and os.path.lexists(own := fixtures_file(manifest.file)):
+        manifest.member(os.path.basename(own), _CODE, ())
+        for case in _read_cases(own, built_in=False):
+            if case.name in cases:
+                raise Refusal(_CODE, f"there is already a case named {case.name}", file=own, line=case.line)
+            cases[case.name] = case
+    return list(cases.values())
+
+
+def _read_cases(file: str, *, built_in: bool) -> list[Case]:
+    try:
+        text = decode_text(read_bounded(file, limits.SOURCE_BYTES, _CODE, _CODE), _CODE)
+        document = loads(text, _CODE)
+    except Refusal as refusal:
+        raise refusal.placed(file=file) from None
+    try:
+        schema("negative-fixtures").check(document)
+        starts = {} if built_in else _case_lines(text)
+        return [
+            _case(document, index, None if built_in else file, starts.get(index))
+            for index in range(len(document["cases"]))
+        ]
+    except Refusal as refusal:
+        raise Refusal.of(f.placed(file=file, **locate(text, f.pointer)) for f in refusal.findings) from None
+
+
+def _case_lines(text: str) -> dict[str | int, int]:
+    starts = ((pointer, offset) for pointer, offset in value_offsets(text) if len(pointer) == 2)
+    return {
+        pointer[1]: text.count("\n", 0, offset) + 1 for pointer, offset in starts if pointer[0] == "cases"
+    }
+
+
+def _case(document: dict[str, Any], index: int, file: str | None, line: int | None) -> Case:
+    entry, setups = document["cases"][index], document.get("setups", {})
+    if "setup" in entry and entry["setup"] not in setups:
+        raise Refusal(_CODE, f"there is no setup named {describe(entry['setup'])}", pointer=("cases", index))
+    edits = (*setups.get(entry.get("setup"), ()), *entry["edits"])
+    return Case(entry["name"], entry.get("about", ""), edits, entry["rehash"], entry["expect"], file, line)

@@ -1,0 +1,165 @@
+"""Build copies of a valid bank that each have exactly one defect."""
+
+import copy
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import chain, islice
+from typing import Any
+
+from instrument.banks import items, pins
+from instrument.banks.cases import Case, catalogue, fixtures_file
+from instrument.banks.edits import TEXT_EDITS, Inapplicable, edit_bytes, edit_value, item_index
+from instrument.banks.manifest import FORMAT
+from instrument.banks.pairs import pair_for
+from instrument.banks.sealing import items_file_name
+from instrument.banks.verification import Bank, open_bank
+from instrument.core import limits
+from instrument.core.files import StrPath
+from instrument.core.findings import Finding, Refusal, clip
+from instrument.core.outputs import Outputs
+from instrument.core.strict_json import Number, canonical, pretty
+
+# A self-check of a file-backed bank uses this many items, and any later one that a case names.
+SAMPLE = 4
+_FILE_FIELDS = ("/items/path", "/items/sha256", "/items/count")
+
+CONTROL = Case("control", "no defect", (), rehash=False, expect="", file=None, line=None)
+
+
+@dataclass(frozen=True)
+class Damage:
+    """Damaged copies that were written, or the cases alone, with no files."""
+
+    cases: tuple[Case, ...]
+    files: tuple[str, ...]
+    findings: tuple[Finding, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [case.to_json() for case in self.cases]
+        for row, file in zip(rows, self.files, strict=False):
+            row["file"] = file
+        return {
+            "status": "written" if self.files else "listed",
+            **(rows[0] if len(self.files) == 1 else {}),
+            "cases": rows,
+            "findings": [finding.to_json() for finding in self.findings],
+        }
+
+
+def damage_cases(manifest: StrPath) -> Damage:
+    """List the cases that `damage` and the self-check have for this bank."""
+    bank = open_bank(manifest)
+    return Damage(tuple(catalogue(bank.manifest)), (), bank.notes)
+
+
+def damage(manifest: StrPath, out: StrPath, *, case: str | None = None, force: bool = False) -> Damage:
+    """Write one case's copy to the file `out` or, without `case`, every copy into the folder `out`."""
+    bank = open_bank(manifest)
+    cases = catalogue(bank.manifest)
+    if case is None:
+        files = [os.path.join(out, f"{each.name}.json") for each in cases]
+    else:
+        cases, files = [each for each in cases if each.name == case], [os.fspath(out)]
+        if not cases:
+            raise Refusal("UNKNOWN_CASE", f"this bank has no case {clip(case)}; --list shows its cases")
+    inputs = [*bank.manifest.files, fixtures_file(os.fspath(manifest))]
+    with Outputs(force=force, inputs=inputs) as outputs:
+        for each, file in zip(cases, files, strict=True):
+            for name, chunks in damaged_files(bank, each, file, whole=True):
+                with outputs.open(name) as stream:
+                    stream.writelines(chunks)
+    return Damage(tuple(cases), tuple(files), bank.notes)
+
+
+def damaged_files(bank: Bank, case: Case, file: str, *, whole: bool) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """The files of a damaged copy, the manifest last. Each must be consumed before the next is asked for.
+
+    The copy is pinned to the running verifier, so that drift cannot hide the defect.
+    Unless `whole`, a file-backed bank is cut down to its first items.
+    """
+    try:
+        yield from _files(bank, case, file, whole)
+    except Inapplicable as error:
+        message = f"case {case.name}: {error}"
+        raise Refusal("NEGATIVE_FIXTURE", message, file=case.file, line=case.line) from None
+
+
+def _files(bank: Bank, case: Case, file: str, whole: bool) -> Iterator[tuple[str, Iterable[bytes]]]:
+    rest = bank.items()
+    document = _with_edited_items(bank, case, rest)
+    manifest = _manifest_bytes(document, case) if bank.manifest.inline and not _needs_file(case) else None
+    if manifest is None:
+        head = b"".join(_encode(item) + b"\n" for item in document["items"])
+        count, digest = len(document["items"]), sha256(head)
+        head = _edit_text(head, case, "items")
+
+        def tail() -> Iterator[bytes]:
+            nonlocal count
+            for item in rest if whole else ():
+                row = canonical(item) + b"\n"
+                count += 1
+                digest.update(row)
+                yield row
+
+        name = items_file_name(file)
+        yield name, chain([head], tail())
+        document["items"] = {"path": os.path.basename(name), "sha256": digest.hexdigest(), "count": count}
+        manifest = _manifest_bytes(document, case) or _encode(document)
+    yield file, [_edit_text(manifest, case, "manifest")]
+
+
+def _with_edited_items(bank: Bank, case: Case, source: Iterator[Any]) -> dict[str, Any]:
+    pair = bank.manifest.pair
+    edits = [edit for edit in case.edits if item_index(edit.get("path", "")) is not None]
+    named = [item_index(edit.get(name, "")) or 0 for edit in edits for name in ("path", "from")]
+    if not bank.manifest.inline and min(named, default=0) < 0:
+        raise Inapplicable("the items of a file-backed bank cannot be counted from the end")
+    size = None if bank.manifest.inline else max([SAMPLE - 1, *named]) + 1
+    document: dict[str, Any] = bank.manifest.fields | pins.current_pins(pair) | {"schema": FORMAT}
+    document = copy.deepcopy(document | {"items": list(islice(source, size))})
+    for edit in edits:
+        edit_value(document, edit, pair)
+    for item in document["items"] if case.rehash else ():
+        # An item that cannot be encoded is refused for its fields, before its digest is looked at.
+        with suppress(UnicodeEncodeError):
+            if isinstance(item, dict):
+                item["spec_sha256"] = items.spec_digest(item)
+    return document
+
+
+def _needs_file(case: Case) -> bool:
+    return any(edit.get("file") == "items" or edit.get("path") in _FILE_FIELDS for edit in case.edits)
+
+
+def _manifest_bytes(document: dict[str, Any], case: Case) -> bytes | None:
+    """The manifest with the case's remaining edits, or None if the defect made it too large."""
+    document = copy.deepcopy(document)
+    pair = pair_for(document["language"])
+    for edit in case.edits:
+        if edit["op"] not in TEXT_EDITS and item_index(edit["path"]) is None:
+            edit_value(document, edit, pair)
+    data = _encode(document, indent=True)
+    return data if len(data) <= limits.MANIFEST_BYTES else None
+
+
+def _edit_text(data: bytes, case: Case, file: str) -> bytes:
+    for edit in case.edits:
+        if edit["op"] in TEXT_EDITS and edit.get("file", "manifest") == file:
+            data = edit_bytes(data, edit)
+    return data
+
+
+def _encode(value: object, *, indent: bool = False) -> bytes:
+    try:
+        return pretty(value) if indent else canonical(value)
+    except UnicodeEncodeError:
+        # A lone surrogate can be written only as an escape.
+        return json.dumps(value, sort_keys=True, separators=(",", ":"), default=_as_float).encode()
+
+
+def _as_float(number: Number) -> float:
+    return float(number.text)

@@ -1,0 +1,90 @@
+"""Apply one edit of a negative case to decoded JSON or to a file's bytes."""
+
+import copy
+import re
+from typing import Any
+
+from instrument.banks import items
+from instrument.banks.cases import Edit
+from instrument.banks.pairs import Pair
+from instrument.core.findings import Refusal
+from instrument.core.strict_json import describe
+
+TEXT_EDITS = ("replace_text", "pad")
+_INDEX = re.compile(r"-?[0-9]{1,9}")
+
+
+class Inapplicable(Exception):
+    """The edit does not fit this bank."""
+
+
+def item_index(pointer: str) -> int | None:
+    """The position of the item that a pointer leads into, if it leads into one."""
+    parts = pointer.split("/")
+    return int(parts[2]) if len(parts) > 2 and parts[1] == "items" and _INDEX.fullmatch(parts[2]) else None
+
+
+def edit_value(document: Any, edit: Edit, pair: Pair) -> None:
+    operation = edit["op"]
+    try:
+        parent, key = _resolve(document, edit["path"])
+        if operation == "set":
+            parent[key] = copy.deepcopy(edit["value"])
+        elif operation == "insert":
+            parent.insert(key, copy.deepcopy(edit["value"]))
+        elif operation == "copy":
+            holder, name = _resolve(document, edit["from"])
+            value = copy.deepcopy(holder[name])
+            parent.insert(key, value) if isinstance(parent, list) else parent.update({key: value})
+        elif operation == "alter":
+            parent[key] = _altered(parent[key], edit)
+        elif operation == "record_trace":
+            items.check_fields(pair, parent[key])
+            parent[key]["trace"] = _unshared(pair.language.run(parent[key])[0])
+        else:
+            del parent[key]
+    except (LookupError, TypeError, AttributeError):
+        if operation != "discard":
+            raise Inapplicable(f"the bank has nothing to {operation} at {describe(edit['path'])}") from None
+    except Refusal as refusal:
+        raise Inapplicable(f"no trace can be recorded: {refusal}") from None
+
+
+def edit_bytes(data: bytes, edit: Edit) -> bytes:
+    if edit["op"] == "pad":
+        # Spaces go before the first line ending, so that they lengthen both the file and one row.
+        first, ending, rest = data.partition(b"\n")
+        return first.ljust(edit["bytes"]) + ending + rest
+    old, new = edit["old"].encode(), edit["new"].encode()
+    if old not in data:
+        raise Inapplicable(f"the file does not hold the text {describe(edit['old'])}")
+    return data.replace(old, new, 1)
+
+
+def _resolve(document: Any, pointer: str) -> tuple[Any, Any]:
+    """The container and key that a JSON pointer names. A negative index counts from the end."""
+    parent, key = {"": document}, ""
+    for part in pointer.split("/")[1:]:
+        parent = parent[key]
+        if not isinstance(parent, dict | list):
+            raise LookupError(pointer)
+        name: Any = part.replace("~1", "/").replace("~0", "~")
+        key = int(name) if isinstance(parent, list) and _INDEX.fullmatch(name) else name
+    return parent, key
+
+
+def _altered(value: object, edit: Edit) -> object:
+    """Another value of the same kind, whatever the value is."""
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int):
+        moved = value + edit.get("by", 1)
+        return moved % edit["modulo"] if "modulo" in edit else moved
+    if isinstance(value, str):
+        return ("1" if value[:1] == "0" else "0") + value[1:]
+    raise TypeError(value)
+
+
+def _unshared(trace: list[Any]) -> list[Any]:
+    """An interpreter may use one object in two rows; an edit must change only the row that it names."""
+    return [copy.deepcopy(row) for row in trace]

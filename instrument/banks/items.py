@@ -1,0 +1,66 @@
+"""The checks on one item, in their order: fields, seal, prompt, both paths, key."""
+
+from hashlib import sha256
+from typing import Any
+
+from instrument.banks.pairs import Pair
+from instrument.checker.failure import CheckFailure
+from instrument.core.findings import Refusal
+from instrument.core.schemas import schema
+from instrument.core.strict_json import canonical
+from instrument.languages.interface import Item, Trace
+
+
+def spec_digest(item: Item) -> str:
+    """The digest of what an item asks: all of it but the key, a recorded trace and this digest."""
+    spec = item.copy()
+    for name in ("key", "spec_sha256", "trace"):
+        spec.pop(name, None)
+    return sha256(canonical(spec)).hexdigest()
+
+
+def check_fields(pair: Pair, item: Any) -> None:
+    schema(pair.language.schema).check(item)
+    pair.language.check_rules(item)
+
+
+def check_seal(item: Item) -> None:
+    if spec_digest(item) != item["spec_sha256"]:
+        message = "the item was edited after it was sealed; `instrument bank author` seals a new bank"
+        raise Refusal("SPEC_HASH_MISMATCH", message, pointer=("spec_sha256",))
+
+
+def run_both_paths(pair: Pair, item: Item) -> tuple[Trace, Any]:
+    """Interpret an item whose fields are valid, and have the checker test every transition."""
+    trace, output = pair.language.run(item)
+    try:
+        pair.check(item, trace, output)
+    except CheckFailure as failure:
+        message = f"the checker refused the interpreter's own trace, so this tool is at fault: {failure}"
+        raise Refusal(failure.code, message, own_fault=True) from None
+    return trace, output
+
+
+def check_meaning(pair: Pair, item: Item) -> tuple[Trace, Any]:
+    """Check an item's prompt and recorded trace against a run of it. The key is left to the caller."""
+    if "prompt" in item:
+        pair.language.check_prompt(item)
+    trace, output = run_both_paths(pair, item)
+    if "trace" in item:
+        try:
+            pair.check(item, item["trace"], output)
+        except CheckFailure as failure:
+            pointer = ("trace",) if failure.step is None else ("trace", failure.step)
+            raise Refusal(failure.code, f"in the recorded trace, {failure}", pointer=pointer) from None
+    return trace, output
+
+
+def result_row(item: Item, trace: Trace) -> dict[str, Any]:
+    trace_sha256 = sha256(canonical(trace)).hexdigest()
+    return {"id": item["id"], "key": item["key"], "steps": len(trace), "trace_sha256": trace_sha256}
+
+
+def item_id(item: object) -> str | None:
+    """The id to name in a finding about an item that may be malformed."""
+    name = item.get("id") if isinstance(item, dict) else None
+    return name[:200].encode(errors="backslashreplace").decode() if isinstance(name, str) else None

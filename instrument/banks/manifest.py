@@ -1,0 +1,127 @@
+"""Read a manifest, and check everything in it but the items."""
+
+import os
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from instrument.banks import pins
+from instrument.banks.pairs import Pair, pair_for
+from instrument.banks.provenance import provenance_findings
+from instrument.core import limits
+from instrument.core.files import StrPath, read_bounded, reason
+from instrument.core.findings import Finding, Pointer, Refusal
+from instrument.core.schemas import schema
+from instrument.core.strict_json import describe, loads, value_offsets
+from instrument.core.text import decode_text, place_at
+from instrument.readers.lines import Block, blocks
+
+FORMAT = "instrument.manifest.v1"
+PUBLISHED_FORMAT = "noophorics.offline_program_output.v1"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """A manifest's bytes and decoded fields. `file` is None when it was given as bytes."""
+
+    file: str | None
+    raw: bytes
+    text: str
+    fields: Any
+
+    @property
+    def pair(self) -> Pair:
+        return pair_for(self.fields["language"])
+
+    @property
+    def inline(self) -> bool:
+        return isinstance(self.fields["items"], list)
+
+    @property
+    def items_file(self) -> str:
+        """The items file as the user would name it."""
+        return os.path.join(os.path.dirname(self.file or ""), self.fields["items"]["path"])
+
+    @property
+    def files(self) -> list[str]:
+        """Every file of the bank."""
+        return [] if self.file is None else [self.file] if self.inline else [self.file, self.items_file]
+
+    def place(self, finding: Finding, prefix: Pointer = ()) -> Finding:
+        """Give a finding the line of the value that it points to."""
+        pointer = (*prefix, *finding.pointer)
+        while pointer not in self._offsets:
+            pointer = pointer[:-1]
+        return finding.placed(file=self.file, **place_at(self.text, self._offsets[pointer]))
+
+    @cached_property
+    def _offsets(self) -> dict[Pointer, int]:
+        return dict(value_offsets(self.text))
+
+    def member(self, relative: str, code: str, pointer: Pointer) -> Path:
+        """Resolve a file that the manifest names, which must be a regular file inside its folder."""
+        try:
+            if self.file is None:
+                raise ValueError("a manifest given as bytes has no folder")
+            folder = Path(os.path.realpath(os.path.dirname(self.file)))
+            path = Path(os.path.realpath(folder / relative))
+            if os.path.isabs(relative) or not path.is_relative_to(folder):
+                raise ValueError("it must be a relative path that stays inside the manifest's folder")
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise ValueError("it is not a regular file")
+        except (OSError, ValueError) as error:
+            raise Refusal(
+                code, f"cannot use {describe(relative)}: {reason(error)}", pointer=pointer
+            ) from None
+        return path
+
+    def item_blocks(self) -> Iterator[Block]:
+        """The lines of a file-backed bank."""
+        pointer = ("items", "path")
+        try:
+            with self.member(self.fields["items"]["path"], "ITEMS_PATH", pointer).open("rb") as stream:
+                yield from blocks(stream)
+        except OSError as error:
+            raise Refusal("ITEMS_PATH", f"cannot read the items: {reason(error)}", pointer=pointer) from None
+
+
+def read_manifest(source: StrPath | bytes) -> Manifest:
+    """Read and decode a manifest. Its fields are not yet checked."""
+    if isinstance(source, bytes):
+        file, raw = None, source
+        if len(raw) > limits.MANIFEST_BYTES:
+            raise Refusal("MANIFEST_SIZE", f"the manifest is larger than {limits.MANIFEST_BYTES:,} bytes")
+    else:
+        file = os.fspath(source)
+        raw = read_bounded(file, limits.MANIFEST_BYTES, "MANIFEST_IO", "MANIFEST_SIZE")
+    try:
+        text = decode_text(raw, "MANIFEST_JSON")
+        return Manifest(file, raw, text, loads(text, "MANIFEST_JSON"))
+    except Refusal as refusal:
+        raise refusal.placed(file=file) from None
+
+
+def check_header(manifest: Manifest) -> list[Finding]:
+    """The findings on pins and provenance. Refuses outright when the items cannot be reached."""
+    fields = manifest.fields
+    published = isinstance(fields, dict) and fields.get("schema") == PUBLISHED_FORMAT
+    rules = schema("published-manifest" if published else "manifest")
+    faults = [] if rules.accepts(fields) else rules.findings(fields)
+
+    def within(*names: str) -> list[Finding]:
+        return [fault for fault in faults if not fault.pointer or fault.pointer[0] in names]
+
+    if within("schema", "language"):
+        raise Refusal.of(faults)
+    pair = manifest.pair
+    findings = [
+        *(within("runtime") or pins.runtime_drift(fields["runtime"])),
+        *(within("instrument_sha256") or pins.instrument_drift(fields["instrument_sha256"], pair)),
+        *(within("provenance") or provenance_findings(fields["provenance"])),
+    ]
+    if within("items"):
+        raise Refusal.of([*findings, *within("items")])
+    return findings

@@ -1,0 +1,55 @@
+"""The one table that pairs each language's interpreter with its checker."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from instrument.core.findings import Refusal
+from instrument.core.strict_json import describe
+from instrument.languages.interface import Item, Language
+
+TWO_REGISTER = "two-register-arithmetic-v1"
+
+
+@dataclass(frozen=True)
+class Pair:
+    name: str
+    short_name: str
+    language: Language
+    check: Callable[[Item, object, object], None]
+    """Given an item, a trace and an output, raises CheckFailure unless they fit."""
+    sources: tuple[str, ...]
+    """Patterns for the language's own pinned files."""
+
+
+def _two_register() -> Pair:
+    from instrument.checker.two_register import check
+    from instrument.languages.two_register import TwoRegister
+
+    sources = (
+        "languages/two_register/*.py",
+        "languages/prompts.py",
+        "checker/two_register.py",
+        "grammars/two-register*",
+        "grammars/published-manifest.schema.json",
+    )
+    return Pair(TWO_REGISTER, "two-register", TwoRegister(), check, sources)
+
+
+# Each entry imports its own modules, so that a run loads only the source that its pin covers.
+LANGUAGES: dict[str, Callable[[], Pair]] = {TWO_REGISTER: _two_register}
+
+
+@cache
+def pair_for(name: str) -> Pair:
+    """The pair for a language's full name, as a manifest gives it."""
+    if name not in LANGUAGES:
+        message = f"the language {describe(name)} is not known; expected {' or '.join(LANGUAGES)}"
+        raise Refusal("SCHEMA_VERSION", message, pointer=("language",))
+    return LANGUAGES[name]()
+
+
+def pair_called(name: str) -> Pair:
+    """The pair for a name as people type it, with or without its version."""
+    full_names = (full for full in LANGUAGES if pair_for(full).short_name == name)
+    return pair_for(next(full_names, name))

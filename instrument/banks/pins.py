@@ -1,0 +1,135 @@
+"""The two pins: which source decides a verdict, and on what runtime."""
+
+import codecs
+import platform
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from instrument.banks.pairs import Pair
+from instrument.core import grammars
+from instrument.core.digests import digest, digest_bytes
+from instrument.core.findings import Finding, clip
+from instrument.core.strict_json import canonical, loads
+
+SHARED_SOURCES = (
+    "banks/items.py",
+    "banks/manifest.py",
+    "banks/pairs.py",
+    "banks/pins.py",
+    "banks/provenance.py",
+    "banks/rows.py",
+    "banks/verification.py",
+    "checker/failure.py",
+    "core/digests.py",
+    "core/files.py",
+    "core/findings.py",
+    "core/grammars.py",
+    "core/limits.py",
+    "core/schemas.py",
+    "core/strict_json.py",
+    "core/text.py",
+    "languages/interface.py",
+    "readers/lines.py",
+    "grammars/common.schema.json",
+    "grammars/manifest.schema.json",
+)
+DRIFT_CODES = frozenset({"RUNTIME_MISMATCH", "RUNTIME_HASH_MISMATCH", "INSTRUMENT_HASH_MISMATCH"})
+
+_FLOOR = ">=3.11"
+_REMEDY = "`instrument bank pin` re-checks the bank and adopts what is running"
+_PROBE_JSON = r"""
+{"b": [1, -0, 1.50, true, null], "a": "\u00e9\ud83d\ude00\u2028\n\u001f\/\\", "\uff61": 0, "\ud800\udc00": 0}
+"""
+_PROBE_GRAMMAR = r"""
+start: (NUMBER | POWER | TIMES | NAME)+
+NUMBER: /[0-9]+/
+POWER: "**"
+TIMES: "*"
+NAME: /[a-z]+/
+%ignore " "
+"""
+
+
+def pinned_files(pair: Pair) -> dict[str, Path]:
+    """The files that can change a verdict for this language, under names that no install changes."""
+    files: dict[str, Path] = {}
+    for pattern in (*SHARED_SOURCES, *pair.sources):
+        folder, _, name = pattern.rpartition("/")
+        root = grammars.FOLDER if folder == "grammars" else grammars.PACKAGE / folder
+        files |= {f"{folder}/{path.name}": path for path in root.glob(name)}
+    return files
+
+
+@cache
+def instrument_digest(pair: Pair) -> str:
+    return digest(
+        {
+            name: digest_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
+            for name, path in pinned_files(pair).items()
+        }
+    )
+
+
+@cache
+def runtime_digest() -> str:
+    """The digest of this runtime's answers to a fixed probe. Changing the probe breaks every pin."""
+    from lark import Lark
+
+    tokens: list[Any] = Lark(_PROBE_GRAMMAR, parser="lalr").parse("2** x*10 ***y").children
+    return digest(
+        {
+            "modulus": [[x % y, x // y] for x in (-7, -1, 0, 7) for y in (-4, 2, 9)],
+            "big_integers": [str(3**200), str(-(2**64) // 3), str(10**30 % 97), int("9" * 30)],
+            "escapes": ["\N{MINUS SIGN}\x7f\101".encode().hex(), "\U0001f600".encode("utf-16-be").hex()],
+            "canonical_json": canonical(loads(_PROBE_JSON, "MANIFEST_JSON")).hex(),
+            "lark": [[token.type, str(token), token.column] for token in tokens],
+        }
+    )
+
+
+def running_runtime(*, exact: bool = True) -> dict[str, str]:
+    return {
+        "implementation": platform.python_implementation(),
+        "version": platform.python_version() if exact else _FLOOR,
+        "sha256": runtime_digest(),
+    }
+
+
+def current_pins(pair: Pair, *, exact_runtime: bool = False) -> dict[str, Any]:
+    return {"instrument_sha256": instrument_digest(pair), "runtime": running_runtime(exact=exact_runtime)}
+
+
+def runtime_drift(pinned: dict[str, str]) -> Iterator[Finding]:
+    running = running_runtime()
+    if pinned["implementation"] != running["implementation"] or not _admits(pinned["version"]):
+        yield Finding(
+            "RUNTIME_MISMATCH",
+            f"the bank is pinned to {clip(pinned['implementation'])} {pinned['version']}, "
+            f"but this is {running['implementation']} {running['version']}; {_REMEDY}",
+            pointer=("runtime",),
+        )
+    if pinned.get("sha256", running["sha256"]) != running["sha256"]:
+        yield Finding(
+            "RUNTIME_HASH_MISMATCH",
+            f"this runtime answers the probe differently from the pinned one; {_REMEDY}",
+            pointer=("runtime", "sha256"),
+        )
+
+
+def instrument_drift(pinned: str, pair: Pair) -> Iterator[Finding]:
+    if pinned != instrument_digest(pair):
+        yield Finding(
+            "INSTRUMENT_HASH_MISMATCH",
+            f"the bank is pinned to verifier source {pinned[:12]}, "
+            f"but this is {instrument_digest(pair)[:12]}; {_REMEDY}",
+            pointer=("instrument_sha256",),
+        )
+
+
+def _admits(version: str) -> bool:
+    if version.startswith(">="):
+        return sys.version_info[:3] >= tuple(map(int, version[2:].split(".")))
+    return version == platform.python_version()

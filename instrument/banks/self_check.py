@@ -1,0 +1,78 @@
+"""Show that the checks can fail: each damaged copy of a bank must be refused with its exact code."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from instrument.banks.cases import Case, catalogue
+from instrument.banks.damage import CONTROL, damaged_files
+from instrument.banks.verification import Bank
+from instrument.core.files import reason
+from instrument.core.findings import Finding, Refusal
+
+if TYPE_CHECKING:
+    from instrument.banks.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class NegativeCheck:
+    case: str
+    expected: str
+    observed: str | None
+    """The code of the refusal; None if the copy was accepted."""
+
+    @property
+    def passed(self) -> bool:
+        return self.observed == self.expected
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "case": self.case,
+            "expected_rejection": self.expected,
+            "observed_rejection": self.observed,
+            "passed": self.passed,
+        }
+
+
+def run_self_check(
+    bank: Bank, verify: Callable[[str], "Verdict"]
+) -> tuple[tuple[NegativeCheck, ...], list[Finding]]:
+    """The outcome of each case, and a finding for each failure. `verify` is the public verifier."""
+    cases = catalogue(bank.manifest)
+    try:
+        with tempfile.TemporaryDirectory(prefix="instrument-") as folder:
+            file = os.path.join(folder, "copy.json")
+            if code := _observe(bank, CONTROL, file, verify):
+                return (), [Finding("SELF_CHECK_FAILED", f"the undamaged control was refused with {code}")]
+            checks = tuple(NegativeCheck(c.name, c.expect, _observe(bank, c, file, verify)) for c in cases)
+    except OSError as error:
+        raise Refusal(
+            "OUTPUT_IO", f"cannot write the damaged copies to a temporary folder: {reason(error)}"
+        ) from None
+    failures = []
+    for case, check in zip(cases, checks, strict=True):
+        if not check.passed:
+            outcome = f"gave {check.observed}" if check.observed else "was accepted"
+            message = f"case {case.name} must give {case.expect}, but {outcome}"
+            failures.append(Finding("SELF_CHECK_FAILED", message, file=case.file, line=case.line))
+    return checks, failures
+
+
+def _observe(bank: Bank, case: Case, file: str, verify: Callable[[str], "Verdict"]) -> str | None:
+    try:
+        for name, chunks in damaged_files(bank, case, file, whole=False):
+            with open(name, "wb") as stream:
+                stream.writelines(chunks)
+    except Refusal as refusal:
+        # A built-in case fits every valid bank, so failing to build one is the tool's fault.
+        if case.file is not None:
+            raise
+        return refusal.code
+    try:
+        verdict = verify(file)
+    except Exception:
+        return "INTERNAL_ERROR"
+    # A fault of the tool's own may carry the expected code, but is no refusal of the defect.
+    return "INTERNAL_ERROR" if verdict.status == "internal_error" else verdict.code

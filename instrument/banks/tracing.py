@@ -1,0 +1,76 @@
+"""One item's steps, for people to read."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from instrument.banks import items
+from instrument.banks.manifest import Manifest, check_header, read_manifest
+from instrument.banks.verification import verify_manifest
+from instrument.core.files import StrPath
+from instrument.core.findings import Finding, Refusal, clip, has_error, refusal_json
+from instrument.core.strict_json import load_row
+from instrument.languages.interface import Item, Trace, TraceTable
+
+
+@dataclass(frozen=True)
+class ItemTrace:
+    """A checked trace. `findings` are the whole bank's, and may include a wrong key for this item."""
+
+    item: Item
+    trace: Trace
+    output: Any
+    table: TraceTable
+    findings: tuple[Finding, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "status": "accepted",
+            "findings": [finding.to_json() for finding in self.findings],
+            **(refusal_json(self.findings) if has_error(self.findings) else {}),
+            **items.result_row(self.item, self.trace),
+            "output": self.output,
+            "trace": self.trace,
+        }
+
+
+def trace(manifest: StrPath, item_id: str) -> ItemTrace:
+    """Trace one item. A bank that fails still gives the trace if the item runs, since it shows why."""
+    document = read_manifest(manifest)
+    try:
+        findings = verify_manifest(document, allow_drift=True).notes
+    except Refusal as refusal:
+        findings = refusal.findings
+    try:
+        item = _find(document, item_id)
+        items.check_fields(document.pair, item)
+        steps, output = items.run_both_paths(document.pair, item)
+    except Refusal:
+        if has_error(findings):
+            raise Refusal.of(findings) from None
+        raise
+    return ItemTrace(item, steps, output, document.pair.language.tabulate(item, steps, output), findings)
+
+
+def _find(manifest: Manifest, wanted: str) -> Any:
+    first: list[str] = []
+    for item in _unchecked_items(manifest):
+        name = items.item_id(item)
+        if name == wanted:
+            return item
+        if name and len(first) < 5:
+            first.append(clip(name))
+    message = f"no item has the id {clip(wanted)}; the bank starts with {', '.join(first)}"
+    raise Refusal("UNKNOWN_ITEM", message, file=manifest.file)
+
+
+def _unchecked_items(manifest: Manifest) -> Iterator[Any]:
+    check_header(manifest)
+    if manifest.inline:
+        yield from manifest.fields["items"]
+        return
+    for block in manifest.item_blocks():
+        for _, row in block.rows():
+            with suppress(Refusal):
+                yield load_row(row, "MANIFEST_JSON")[0]

@@ -1,0 +1,72 @@
+"""`verify`: a bank's verdict, with or without the self-check."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from instrument.banks import pins
+from instrument.banks.verification import Bank, open_bank
+from instrument.core.digests import digest_bytes
+from instrument.core.files import StrPath
+from instrument.core.findings import Finding, Refusal, errors_first, refusal_json, refusal_status
+
+if TYPE_CHECKING:
+    from instrument.banks.self_check import NegativeCheck
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`status` is `accepted`, `rejected`, `self_check_failed` or `internal_error`."""
+
+    status: str
+    findings: tuple[Finding, ...]
+    bank: Bank | None = None
+    negative_checks: tuple["NegativeCheck", ...] = ()
+
+    @property
+    def accepted(self) -> bool:
+        return self.status == "accepted"
+
+    @property
+    def code(self) -> str | None:
+        """The code of the first error, if there is one."""
+        return next((finding.code for finding in self.findings if finding.severity == "error"), None)
+
+    def to_json(self) -> dict[str, Any]:
+        if self.bank is None:
+            return refusal_json(self.findings)
+        manifest = self.bank.manifest
+        return {
+            **(refusal_json(self.findings) if self.code else {}),
+            "status": self.status,
+            "language": manifest.pair.name,
+            "accepted_fixture_count": self.bank.count,
+            "manifest_sha256": digest_bytes(manifest.raw),
+            "instrument_sha256": pins.instrument_digest(manifest.pair),
+            "items_sha256": self.bank.items_sha256,
+            "results_sha256": self.bank.results_sha256,
+            "runtime": pins.running_runtime(),
+            "provenance": manifest.fields["provenance"],
+            **({} if self.bank.results is None else {"items": list(self.bank.results)}),
+            "negative_check_count": len(self.negative_checks),
+            "negative_checks": [check.to_json() for check in self.negative_checks],
+            "findings": [finding.to_json() for finding in self.findings],
+        }
+
+
+def verify(manifest: StrPath | bytes, *, self_check: bool = False, allow_drift: bool = False) -> Verdict:
+    """Verify the bank at a path, or an inline bank given as bytes. Bad input gives a verdict, never an error.
+
+    `self_check` then requires each damaged copy of the bank to be refused with its exact code.
+    `allow_drift` reports pins that differ from the running verifier as notes, not errors.
+    """
+    try:
+        bank = open_bank(manifest, allow_drift=allow_drift)
+        if not self_check:
+            return Verdict("accepted", bank.notes, bank)
+        from instrument.banks.self_check import run_self_check
+
+        checks, failures = run_self_check(bank, verify)
+    except Refusal as refusal:
+        return Verdict(refusal_status(refusal.findings), refusal.findings)
+    status = "self_check_failed" if failures else "accepted"
+    return Verdict(status, errors_first([*bank.notes, *failures]), bank, checks)

@@ -1,0 +1,120 @@
+"""Verify a bank: its header, every item through both paths, and what holds across items."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import Any
+
+from instrument.banks import pins
+from instrument.banks.manifest import Manifest, check_header, read_manifest
+from instrument.banks.rows import Batch, judge_block, judge_inline
+from instrument.core import limits
+from instrument.core.files import StrPath
+from instrument.core.findings import Finding, Refusal, Severity, capped, has_error
+from instrument.core.strict_json import canonical, load_row
+from instrument.languages.interface import Item
+
+
+@dataclass(frozen=True)
+class Bank:
+    """A bank that has verified, apart from any drift of its pins."""
+
+    manifest: Manifest
+    count: int
+    items_sha256: str
+    results_sha256: str
+    results: tuple[dict[str, Any], ...] | None
+    """One row for each item of an inline bank."""
+    notes: tuple[Finding, ...]
+
+    def items(self) -> Iterator[Item]:
+        if self.manifest.inline:
+            yield from self.manifest.fields["items"]
+            return
+        for block in self.manifest.item_blocks():
+            for _, row in block.rows():
+                yield load_row(row, "MANIFEST_JSON")[0]
+
+
+@dataclass
+class _Tally:
+    """Joins batches, in file order."""
+
+    manifest: Manifest
+    findings: list[Finding]
+    count: int = 0
+    ids: set[str] = field(default_factory=set)
+    items: Any = field(default_factory=sha256)
+    results: Any = field(default_factory=sha256)
+
+    def add(self, batch: Batch) -> None:
+        self.count += batch.count
+        self.items.update(batch.rows)
+        self.results.update(batch.results)
+        found = sorted([*self._repeated_ids(batch), *batch.findings], key=lambda each: each[0])
+        self.findings += [self._place(*each) for each in found[: limits.FINDINGS + 1]]
+
+    def _repeated_ids(self, batch: Batch) -> Iterator[tuple[int, Finding]]:
+        for position, name in zip(batch.positions, batch.ids, strict=True):
+            if name in self.ids:
+                message = "an earlier item has the same id"
+                yield position, Finding("DUPLICATE_ITEM_ID", message, item_id=name, pointer=("id",))
+            self.ids.add(name)
+
+    def _place(self, position: int, finding: Finding) -> Finding:
+        if self.manifest.inline:
+            return self.manifest.place(finding, ("items", position))
+        return finding.placed(file=self.manifest.items_file, line=position)
+
+
+def open_bank(source: StrPath | bytes, *, allow_drift: bool = True) -> Bank:
+    """Verify a bank for use, or refuse it with every finding. Allowed drift is kept in `notes`."""
+    return verify_manifest(read_manifest(source), allow_drift=allow_drift)
+
+
+def verify_manifest(manifest: Manifest, *, allow_drift: bool) -> Bank:
+    tally = _Tally(manifest, [])
+    results = None
+    try:
+        tally.findings += map(manifest.place, check_header(manifest))
+        if manifest.inline:
+            results = _read_inline(tally)
+        else:
+            _read_file(tally)
+    except Refusal as refusal:
+        tally.findings += map(manifest.place, refusal.findings)
+    findings = capped([_as_note(each) if allow_drift else each for each in tally.findings])
+    if has_error(findings):
+        raise Refusal.of(findings)
+    digests = tally.items.hexdigest(), tally.results.hexdigest()
+    return Bank(manifest, tally.count, *digests, results, tuple(findings))
+
+
+def _read_inline(tally: _Tally) -> tuple[dict[str, Any], ...]:
+    inline = tally.manifest.fields["items"]
+    batch = judge_inline(tally.manifest.pair, inline)
+    if not batch.findings:
+        batch.rows = b"".join(canonical(item) + b"\n" for item in inline)
+    tally.add(batch)
+    return tuple(load_row(row, "MANIFEST_JSON")[0] for row in batch.results.split(b"\n")[:-1])
+
+
+def _read_file(tally: _Tally) -> None:
+    manifest = tally.manifest
+    for block in manifest.item_blocks():
+        tally.add(judge_block(manifest.pair.name, block))
+        if len(tally.findings) > limits.FINDINGS:
+            return
+    stated, found = manifest.fields["items"], tally.items.hexdigest()
+    if not tally.count:
+        raise Refusal("ITEM_COUNT", "the items file holds no item", pointer=("items", "path"))
+    if stated["count"] != tally.count:
+        message = f"the items file holds {tally.count:,} items, which is not the stated count"
+        raise Refusal("ITEMS_HASH_MISMATCH", message, pointer=("items", "count"))
+    if stated["sha256"] != found:
+        message = f"the items file has the digest {found[:12]}, so it changed after sealing"
+        raise Refusal("ITEMS_HASH_MISMATCH", message, pointer=("items", "sha256"))
+
+
+def _as_note(finding: Finding) -> Finding:
+    return replace(finding, severity=Severity.NOTE) if finding.code in pins.DRIFT_CODES else finding

@@ -1,0 +1,86 @@
+"""`instrument bank`: author, pin, trace and damage."""
+
+from typing import Any
+
+import click
+
+import instrument
+from instrument.cli.reporting import force_option, json_option, report
+
+exact_runtime_option = click.option(
+    "--exact-runtime", is_flag=True, help="Pin this exact Python version, not a floor."
+)
+
+
+@click.group()
+def bank() -> None:
+    """Write, pin, inspect and damage banks of items."""
+
+
+@bank.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--out", metavar="MANIFEST", required=True, help="The manifest to write.")
+@click.option("--language", metavar="NAME", default="two-register", show_default=True)
+@click.option("--author", default="unspecified", show_default=True, help="Who or what wrote the items.")
+@click.option("--source", default="instrument bank author", show_default=True, help="Where they came from.")
+@click.option("--purpose", default="development", show_default=True, help="What the bank is for.")
+@click.option("--created", metavar="TIME", help="YYYY-MM-DDTHH:MM:SSZ; now by default.")
+@click.option("--items-file", is_flag=True, help="Keep the items in a JSON Lines file, however few.")
+@exact_runtime_option
+@force_option
+@json_option
+def author(files: tuple[str, ...], out: str, as_json: bool, **options: Any) -> None:
+    """Seal a pinned bank from text or JSON Lines items.
+
+    A stated key is checked, and a missing one is computed.
+    """
+    from instrument.pages.banks import sealed_lines
+
+    report(lambda: instrument.author(files, out, **options), sealed_lines, as_json)
+
+
+@bank.command()
+@click.argument("manifest")
+@click.option("--out", metavar="FILE", help="Write a pinned copy, and leave MANIFEST as it is.")
+@exact_runtime_option
+@force_option
+@json_option
+def pin(manifest: str, out: str | None, as_json: bool, **options: Any) -> None:
+    """Adopt the running verifier, once everything else verifies."""
+    from instrument.pages.banks import sealed_lines
+
+    report(lambda: instrument.pin(manifest, out, **options), sealed_lines, as_json)
+
+
+@bank.command()
+@click.argument("manifest")
+@click.argument("item")
+@json_option
+def trace(manifest: str, item: str, as_json: bool) -> None:
+    """Show the steps of the item whose id is ITEM."""
+    from instrument.pages.banks import trace_lines
+
+    report(lambda: instrument.trace(manifest, item), trace_lines, as_json)
+
+
+@bank.command()
+@click.argument("manifest")
+@click.option("--case", metavar="NAME", help="The defect to put into the copy.")
+@click.option("--all", "every", is_flag=True, help="Write every case into the folder given by --out.")
+@click.option("--list", "listing", is_flag=True, help="List the cases and their codes.")
+@click.option("--out", metavar="PATH", help="The file to write, or the folder for --all.")
+@force_option
+@json_option
+def damage(
+    manifest: str, case: str | None, every: bool, listing: bool, out: str | None, force: bool, as_json: bool
+) -> None:
+    """Write a copy with exactly one defect, and say its code."""
+    from instrument.pages.banks import damage_lines
+
+    if (case is not None) + every + listing != 1:
+        raise click.UsageError("give one of --case, --all and --list")
+    if listing:
+        report(lambda: instrument.damage_cases(manifest), damage_lines, as_json)
+    if out is None:
+        raise click.UsageError("--case and --all need --out")
+    report(lambda: instrument.damage(manifest, out, case=case, force=force), damage_lines, as_json)

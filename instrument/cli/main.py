@@ -1,0 +1,16 @@
+"""The `instrument` command. Commands import their work when they run, to keep start-up quick."""
+
+import click
+
+from instrument.cli.bank import bank
+from instrument.cli.explain import explain
+from instrument.cli.verify import verify
+
+
+@click.group(commands=[verify, bank, explain], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="instrument-verifier", prog_name="instrument")
+def main() -> None:
+    """Check the instruments of model evaluation without running any of them as code.
+
+    Exit status: 0 accepted or done, 1 rejected, 2 wrong usage, 3 a fault of this tool.
+    """

@@ -1,0 +1,63 @@
+"""What every command shares: one JSON object or text, and the exit status."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn, Protocol, TypeVar
+
+import click
+
+_TOOL_FAULTS = ("self_check_failed", "internal_error")
+
+
+class Result(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+R = TypeVar("R", bound=Result)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+force_option = click.option("--force", is_flag=True, help="Replace existing output.")
+
+
+def report(work: Callable[[], R], view: Callable[[R], Iterable[str]], as_json: bool) -> NoReturn:
+    """Do a command's work, print its result or refusal, and exit with the status that it calls for."""
+    from instrument.core.findings import Refusal, refusal_status
+    from instrument.pages.terminal import refusal_lines
+
+    try:
+        result = work()
+        document, lines = result.to_json(), [] if as_json else list(view(result))
+    except Exception as error:
+        refusal = error if isinstance(error, Refusal) else _internal_error(error)
+        document, lines = refusal.to_json(), refusal_lines(refusal.findings, refusal_status(refusal.findings))
+    _print(_json_text(document) if as_json else "\n".join(lines))
+    sys.exit(_exit_status(document))
+
+
+def _exit_status(document: dict[str, Any]) -> int:
+    if document.get("status") in _TOOL_FAULTS:
+        return 3
+    errors = any(finding["severity"] == "error" for finding in document.get("findings", ()))
+    return int(errors or document.get("status") == "rejected")
+
+
+def _internal_error(error: Exception) -> Any:
+    from instrument.core.findings import Refusal, clip
+
+    if os.environ.get("INSTRUMENT_TRACEBACK"):
+        raise error
+    message = f"{type(error).__name__}: {clip(str(error), 200)}; set INSTRUMENT_TRACEBACK=1 to see where"
+    return Refusal("INTERNAL_ERROR", message, own_fault=True)
+
+
+def _json_text(document: dict[str, Any]) -> str:
+    import json
+
+    # ASCII only, so that the output is the same in any locale and safe on any terminal.
+    return json.dumps(document, indent=2, sort_keys=True, allow_nan=False)
+
+
+def _print(text: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding))

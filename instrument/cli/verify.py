@@ -1,0 +1,24 @@
+"""`instrument verify`."""
+
+import click
+
+import instrument
+from instrument.cli.reporting import json_option, report
+
+
+@click.command()
+@click.argument("manifest")
+@click.option(
+    "--self-check", is_flag=True, help="Then damage copies of the bank and require each exact code."
+)
+@click.option("--allow-drift", is_flag=True, help="Report pins that differ from this verifier as notes.")
+@json_option
+def verify(manifest: str, self_check: bool, allow_drift: bool, as_json: bool) -> None:
+    """Check a bank's pins, provenance and every key."""
+    from instrument.pages.banks import verdict_lines
+
+    report(
+        lambda: instrument.verify(manifest, self_check=self_check, allow_drift=allow_drift),
+        verdict_lines,
+        as_json,
+    )

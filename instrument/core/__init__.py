@@ -1,0 +1,1 @@
+"""What every layer shares: findings, limits, strict JSON, digests, grammars and files."""

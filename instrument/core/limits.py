@@ -1,0 +1,19 @@
+"""Every bound on supplied data, each with its reason. The checkers keep their own copies."""
+
+# A manifest is read whole and is meant to be reviewed by eye; larger banks use an items file.
+MANIFEST_BYTES = 100_000
+# One row is held in memory. This leaves room for a long recorded trace or a long response.
+ROW_BYTES = 4_000_000
+# A reader skips an oversized row to reach the next one, but must not follow an endless stream.
+SKIPPED_BYTES = 256_000_000
+# Text sources and other whole-file inputs that people write in an editor.
+SOURCE_BYTES = 4_000_000
+# Decoding, comparing and printing all recurse, and must stay far from Python's recursion limit.
+JSON_DEPTH = 128
+# Converting digits to an integer takes quadratic time. This is CPython's own default bound.
+INTEGER_DIGITS = 4_300
+# Verification stops here: a bank with this many faults has a cause that more findings would not show.
+FINDINGS = 200
+
+# two-register-arithmetic-v1: keeps every step within reach of mental arithmetic.
+TWO_REGISTER_STATE = 10_000

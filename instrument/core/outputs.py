@@ -1,0 +1,85 @@
+"""Atomic output: files appear whole or not at all, and never in place of an input."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import BinaryIO, Self
+
+from instrument.core.files import StrPath, reason
+from instrument.core.findings import Refusal
+
+
+class Outputs:
+    """A group of files, staged beside their targets and moved into place when the block succeeds."""
+
+    def __init__(self, *, force: bool = False, inputs: Iterable[StrPath] = ()) -> None:
+        self._force = force
+        self._inputs = tuple(inputs)
+        self._staged: list[tuple[BinaryIO, Path]] = []
+        self._new_folders: list[Path] = []
+        self._current = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def check(self, path: StrPath) -> None:
+        """Refuse now what `open` would refuse later, before any long work is done."""
+        name = self._current = os.fspath(path)
+        if not os.path.exists(path):
+            return
+        if any(os.path.exists(source) and os.path.samefile(source, path) for source in self._inputs):
+            raise Refusal("OUTPUT_IS_INPUT", "this command reads the file; choose another name", file=name)
+        if not os.path.isfile(path):
+            raise Refusal("OUTPUT_IO", "cannot write here: it is not a regular file", file=name)
+        if not self._force:
+            raise Refusal("OUTPUT_EXISTS", "the file exists; pass --force to replace it", file=name)
+
+    def open(self, path: StrPath) -> BinaryIO:
+        self.check(path)
+        target = Path(os.path.realpath(path))
+        for folder in reversed(target.parents):
+            if not folder.exists():
+                folder.mkdir()
+                self._new_folders.append(folder)
+        file = open(target.with_name(f".instrument-{os.urandom(6).hex()}.tmp"), "xb")  # noqa: SIM115
+        self._staged.append((file, target))
+        return file
+
+    def write(self, path: StrPath, data: bytes) -> None:
+        with self.open(path) as file:
+            file.write(data)
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        try:
+            if error is None:
+                self._commit()
+        except OSError as failure:
+            error = failure
+        finally:
+            self._discard()
+        if isinstance(error, OSError):
+            raise Refusal("OUTPUT_IO", f"cannot write: {reason(error)}", file=self._current) from None
+
+    def _commit(self) -> None:
+        for file, target in self._staged:
+            file.close()
+            with open(file.name, "rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, file.name)
+        for file, target in self._staged:
+            os.replace(file.name, target)
+        self._staged, self._new_folders = [], []
+
+    def _discard(self) -> None:
+        for file, _ in self._staged:
+            with suppress(OSError):
+                file.close()
+            with suppress(OSError):
+                os.unlink(file.name)
+        for folder in reversed(self._new_folders):
+            with suppress(OSError):
+                folder.rmdir()

@@ -1,0 +1,177 @@
+"""JSON without surprises: no NaN, no repeated key, no floats, bounded depth and digits."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from instrument.core import limits
+from instrument.core.findings import Pointer, Refusal, clip
+from instrument.core.text import place_at, undecodable
+
+# The closing quote is optional so that an unterminated string is scanned once, not once per quote.
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_STRING_OR_BRACKET = re.compile(_STRING + r"|[\[\]{}]", re.DOTALL)
+_TOKEN = re.compile(_STRING + r'|[\[\]{}]|[^\s,:"\[\]{}]+', re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """A JSON number with a fraction, an exponent or too many digits. It equals no integer."""
+
+    text: str
+
+
+class _RepeatedKey(Exception):
+    pass
+
+
+class _Constant(Exception):
+    pass
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) != len(pairs):
+        raise _RepeatedKey
+    return found
+
+
+def _integer(text: str) -> int | Number:
+    return int(text) if len(text) <= limits.INTEGER_DIGITS else Number(text)
+
+
+def _no_constant(name: str) -> None:
+    raise _Constant(name)
+
+
+def _raw_number(value: object) -> msgspec.Raw:
+    if isinstance(value, Number):
+        return msgspec.Raw(value.text)
+    raise TypeError(f"{type(value).__name__} is not JSON")
+
+
+_SHORT = json.JSONDecoder(object_pairs_hook=_unique, parse_float=Number, parse_constant=_no_constant)
+_LONG = json.JSONDecoder(
+    object_pairs_hook=_unique, parse_float=Number, parse_constant=_no_constant, parse_int=_integer
+)
+_quick_decode = msgspec.json.Decoder(float_hook=Number).decode
+
+canonical = msgspec.json.Encoder(order="sorted", enc_hook=_raw_number).encode
+"""JSON with sorted keys, no spaces, and non-ASCII text as UTF-8. A lone surrogate raises."""
+
+
+def pretty(value: object) -> bytes:
+    """Canonical JSON, indented for people, with a final newline."""
+    return msgspec.json.format(canonical(value), indent=2) + b"\n"
+
+
+def loads(text: str, code: str) -> Any:
+    """Decode `text`, or refuse it with `code` (or DUPLICATE_JSON_KEY) and a place."""
+    if text.count("[") + text.count("{") > limits.JSON_DEPTH:
+        _check_depth(text, code)
+    try:
+        return (_SHORT if len(text) <= limits.INTEGER_DIGITS else _LONG).decode(text)
+    except json.JSONDecodeError as error:
+        reason = error.msg.removesuffix(" at").lower() if text.strip() else "the file is empty"
+        raise Refusal(code, f"not valid JSON: {reason}", **place_at(text, error.pos)) from None
+    except _Constant as error:
+        name = error.args[0]
+        offset = next((token.start() for token in _TOKEN.finditer(text) if token[0].startswith(name)), 0)
+        raise Refusal(code, f"not valid JSON: {name} is not a number", **place_at(text, offset)) from None
+    except _RepeatedKey:
+        raise _repeated_key(text) from None
+
+
+def load_row(row: bytes, code: str) -> tuple[Any, bytes]:
+    """Decode one line of JSON Lines. Also give the bytes that stand for it in a digest."""
+    if len(row) <= limits.INTEGER_DIGITS and row.count(b"[") + row.count(b"{") <= limits.JSON_DEPTH:
+        # The quick decoder lets a repeated key through, but a row in canonical form has none.
+        try:
+            value = _quick_decode(row)
+            if canonical(value) == row:
+                return value, row
+        except ValueError:
+            pass
+    try:
+        value = loads(row.decode(), code)
+    except UnicodeDecodeError as error:
+        raise undecodable(error, code) from None
+    try:
+        return value, canonical(value)
+    except UnicodeEncodeError:
+        return value, row
+
+
+def _check_depth(text: str, code: str) -> None:
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        if token[0] in "[{":
+            depth += 1
+            if depth > limits.JSON_DEPTH:
+                message = f"JSON nested more than {limits.JSON_DEPTH} deep"
+                raise Refusal(code, message, **place_at(text, token.start()))
+        elif token[0] in "]}":
+            depth -= 1
+
+
+def _repeated_key(text: str) -> Refusal:
+    names: dict[Pointer, set[str | int]] = {}
+    for pointer, offset in value_offsets(text):
+        if pointer:
+            siblings = names.setdefault(pointer[:-1], set())
+            if pointer[-1] in siblings:
+                message = f"the key {describe(pointer[-1])} appears twice in one object; keep one"
+                return Refusal("DUPLICATE_JSON_KEY", message, **place_at(text, offset))
+            siblings.add(pointer[-1])
+    raise AssertionError("the decoder saw a repeated key that the scan did not")
+
+
+def value_offsets(text: str) -> Iterator[tuple[Pointer, int]]:
+    """Where each value of a well-formed JSON text starts, in document order."""
+    path: list[Any] = []
+    in_object: list[bool] = []
+    key_next = False
+    for token in _TOKEN.finditer(text):
+        mark = token[0]
+        if mark in "]}":
+            path.pop()
+            in_object.pop()
+        elif key_next:
+            path[-1], key_next = json.loads(mark), False
+            continue
+        else:
+            if in_object and not in_object[-1]:
+                path[-1] += 1
+            yield tuple(path), token.start()
+            if mark in "[{":
+                path.append(-1)
+                in_object.append(mark == "{")
+        key_next = bool(in_object) and in_object[-1]
+
+
+def locate(text: str, pointer: Pointer) -> dict[str, Any]:
+    """The place of the value at `pointer`, or of the nearest value that encloses it."""
+    nearest = 0
+    for found, offset in value_offsets(text):
+        if found == pointer[: len(found)]:
+            nearest = offset
+            if found == pointer:
+                break
+    return place_at(text, nearest)
+
+
+def describe(value: object) -> str:
+    """A short rendering of any decoded value, for a message."""
+    if isinstance(value, dict):
+        return "an object"
+    if isinstance(value, list):
+        return f"a list of {len(value)}"
+    if isinstance(value, Number):
+        return clip(value.text)
+    if isinstance(value, str):
+        return json.dumps(clip(value), ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return clip(json.dumps(value))

@@ -1,0 +1,1 @@
+"""Item languages: text to data, and the interpreters. Nothing here does I/O."""

@@ -1,0 +1,71 @@
+"""What a language provides, so that banks can verify, author and show its items."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from instrument.core.findings import Pointer, Refusal
+from instrument.core.strict_json import describe
+
+Item = dict[str, Any]
+"""An item as decoded JSON. It is digested as it stands, so it is never turned into another type."""
+
+Trace = list[Any]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An item read from text, perhaps still without ids or key, and where its parts stand in the text."""
+
+    item: Item
+    offsets: Mapping[Pointer, int] = field(default_factory=dict)
+
+    def offset_of(self, pointer: Pointer) -> int:
+        while pointer and pointer not in self.offsets:
+            pointer = pointer[:-1]
+        return self.offsets.get(pointer, 0)
+
+
+@dataclass(frozen=True)
+class TraceTable:
+    """A trace laid out for people."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    conclusion: str
+
+
+class Language(ABC):
+    """Each method after `check_rules` may assume that the item has passed its schema and those rules."""
+
+    schema: ClassVar[str]
+    """The item schema's name in `grammars/`."""
+    suffixes: ClassVar[tuple[str, ...]]
+    """Endings of the files that hold the text form."""
+    placeholder_key: ClassVar[Any]
+    """A key that fits the schema; it stands in while the real one is computed."""
+
+    @abstractmethod
+    def check_rules(self, item: Item) -> None:
+        """Refuse an item that fits the schema but breaks a rule that a schema cannot state."""
+
+    @abstractmethod
+    def check_prompt(self, item: Item) -> None:
+        """Refuse an item whose `prompt` does not show this very item."""
+
+    @abstractmethod
+    def run(self, item: Item) -> tuple[Trace, Any]:
+        """Interpret the item within the language's bounds, giving its trace and output."""
+
+    def check_key(self, item: Item, output: Any) -> None:
+        if item["key"] != output:
+            message = f"the key is {describe(item['key'])}, but the program gives {describe(output)}"
+            raise Refusal("KEY_MISMATCH", message, pointer=("key",))
+
+    @abstractmethod
+    def read_source(self, source: str) -> list[Draft]:
+        """Parse the text form, which has LF line endings."""
+
+    @abstractmethod
+    def tabulate(self, item: Item, trace: Trace, output: Any) -> TraceTable: ...

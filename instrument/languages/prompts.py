@@ -1,0 +1,46 @@
+"""Find the one program that a prompt shows."""
+
+import re
+
+from instrument.core.findings import Refusal, clip
+
+_FENCE = re.compile(r"[ \t]*(```|~~~)")
+# A line that starts as an assignment or a call of print is code, wherever it stands.
+_CODE = re.compile(
+    r"[ \t]*+(?:[A-Za-z_]\w*+(?:, *+\w++)*+[ \t]*+(?:[-+*/%&|^]|//|\*\*|<<|>>)?=(?!=)|print\()"
+)
+
+
+def shown_program(prompt: str) -> str:
+    """The fenced block that holds code or, without one, the lines from the first statement to the last."""
+    parts: list[list[str]] = [[]]
+    for line in re.split(r"\r\n|[\r\n]", prompt):
+        if _FENCE.match(line):
+            parts.append([])
+        else:
+            parts[-1].append(line)
+    with_code = [index for index, lines in enumerate(parts) if any(map(_CODE.match, lines))]
+    if len(with_code) != 1:
+        raise mismatch("shows code in more than one place" if with_code else "shows no program")
+    lines = parts[with_code[0]]
+    fenced = with_code[0] % 2 == 1
+    if not fenced:
+        statements = [index for index, line in enumerate(lines) if _CODE.match(line)]
+        lines = lines[statements[0] : statements[-1] + 1]
+    return "\n".join(lines) + "\n"
+
+
+def mismatch(reason: str) -> Refusal:
+    return Refusal("PROMPT_MISMATCH", f"the prompt {reason}", pointer=("prompt",))
+
+
+def unreadable(refusal: Refusal) -> Refusal:
+    fault = refusal.findings[0]
+    return mismatch(f"shows a program that cannot be read: at `{clip(fault.excerpt or '')}`, {fault.message}")
+
+
+def compare_listings(shown: str, own: str) -> None:
+    """Refuse unless two programs, each written out in the language's one standard way, are the same."""
+    for theirs, ours in zip([*shown.splitlines(), ""], [*own.splitlines(), ""], strict=False):
+        if theirs != ours:
+            raise mismatch(f"shows `{clip(theirs)}` where the item has `{clip(ours)}`")

@@ -1,0 +1,1 @@
+"""Views of results. Supplied text stays text in each of them."""

@@ -1,0 +1,1 @@
+"""File formats, read as streams and within limits."""
