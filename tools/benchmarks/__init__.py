@@ -1,0 +1,1 @@
+"""Benchmarks. Each times the product beside a yardstick in the same run, and reports ratios."""
