@@ -51,7 +51,9 @@ class Manifest:
         return [] if self.file is None else [self.file] if self.inline else [self.file, self.items_file]
 
     def place(self, finding: Finding, prefix: Pointer = ()) -> Finding:
-        """Give a finding the line of the value that it points to."""
+        """Give a finding the line of the value that it points to, unless it is in another file."""
+        if finding.file not in (None, self.file):
+            return finding
         pointer = (*prefix, *finding.pointer)
         while pointer not in self._offsets:
             pointer = pointer[:-1]
@@ -83,7 +85,10 @@ class Manifest:
         pointer = ("items", "path")
         try:
             with self.member(self.fields["items"]["path"], "ITEMS_PATH", pointer).open("rb") as stream:
-                yield from blocks(stream)
+                try:
+                    yield from blocks(stream)
+                except Refusal as refusal:
+                    raise refusal.placed(file=self.items_file) from None
         except OSError as error:
             raise Refusal("ITEMS_PATH", f"cannot read the items: {reason(error)}", pointer=pointer) from None
 

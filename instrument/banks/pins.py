@@ -21,6 +21,7 @@ SHARED_SOURCES = (
     "banks/pins.py",
     "banks/provenance.py",
     "banks/rows.py",
+    "banks/verdict.py",
     "banks/verification.py",
     "checker/failure.py",
     "core/digests.py",

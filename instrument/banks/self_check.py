@@ -2,13 +2,14 @@
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from instrument.banks.cases import Case, catalogue
 from instrument.banks.damage import CONTROL, damaged_files
 from instrument.banks.verification import Bank
+from instrument.checker.failure import CheckFailure
 from instrument.core.files import reason
 from instrument.core.findings import Finding, Refusal
 
@@ -57,7 +58,18 @@ def run_self_check(
             outcome = f"gave {check.observed}" if check.observed else "was accepted"
             message = f"case {case.name} must give {case.expect}, but {outcome}"
             failures.append(Finding("SELF_CHECK_FAILED", message, file=case.file, line=case.line))
-    return checks, failures
+    return checks, [*failures, *_wrong_output_findings(bank)]
+
+
+def _wrong_output_findings(bank: Bank) -> Iterator[Finding]:
+    """Only an interpreter gives an output, so no damaged file can show that the checker tests it."""
+    pair, item = bank.manifest.pair, next(bank.items())
+    trace, output = pair.language.run(item)
+    try:
+        pair.check(item, trace, output + 1 if type(output) is int else [output])
+    except CheckFailure:
+        return
+    yield Finding("SELF_CHECK_FAILED", "the checker accepted a wrong output for the first item")
 
 
 def _observe(bank: Bank, case: Case, file: str, verify: Callable[[str], "Verdict"]) -> str | None:

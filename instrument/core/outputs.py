@@ -28,12 +28,17 @@ class Outputs:
     def check(self, path: StrPath) -> None:
         """Refuse now what `open` would refuse later, before any long work is done."""
         name = self._current = os.fspath(path)
-        if not os.path.exists(path):
+        try:
+            # Judge the file that would be replaced: `absent/../input` does not exist, yet resolves to one.
+            path = os.path.realpath(path)
+        except ValueError as error:
+            raise Refusal("OUTPUT_IO", f"cannot write: {reason(error)}", file=name) from None
+        if not os.path.exists(path) and not os.path.exists(name):
             return
-        if any(os.path.exists(source) and os.path.samefile(source, path) for source in self._inputs):
-            raise Refusal("OUTPUT_IS_INPUT", "this command reads the file; choose another name", file=name)
         if not os.path.isfile(path):
             raise Refusal("OUTPUT_IO", "cannot write here: it is not a regular file", file=name)
+        if any(os.path.exists(source) and os.path.samefile(source, path) for source in self._inputs):
+            raise Refusal("OUTPUT_IS_INPUT", "this command reads the file; choose another name", file=name)
         if not self._force:
             raise Refusal("OUTPUT_EXISTS", "the file exists; pass --force to replace it", file=name)
 

@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Final
 
 import msgspec
 
@@ -18,11 +17,23 @@ _STRING_OR_BRACKET = re.compile(_STRING + r"|[\[\]{}]", re.DOTALL)
 _TOKEN = re.compile(_STRING + r'|[\[\]{}]|[^\s,:"\[\]{}]+', re.DOTALL)
 
 
-@dataclass(frozen=True, slots=True)
 class Number:
     """A JSON number with a fraction, an exponent or too many digits. It equals no integer."""
 
-    text: str
+    # Not a dataclass: msgspec would encode that as an object, and never ask for the text.
+    __slots__ = ("text",)
+
+    def __init__(self, text: str) -> None:
+        self.text: Final = text
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Number) and other.text == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
+        return f"Number({self.text!r})"
 
 
 class _RepeatedKey(Exception):
