@@ -1,0 +1,92 @@
+"""No audit event for running code is raised while data is handled."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.core.samples import PROMPT, encoded, file_bank, full_item, item, lines, manifest
+from tests.support import FIXTURES, ROOT
+
+# Each command runs in a folder made by `write_inputs`, and must give this exit status.
+COMMANDS = {
+    "verify inline.json": 0,
+    "verify bank.json --json": 0,
+    "verify inline.json --self-check": 0,
+    "verify bank.json --self-check": 0,
+    "verify damaged.json": 1,
+    "verify code.reg": 1,
+    "bank author items.reg items.jsonl --out authored.json": 0,
+    "bank author code.reg --out refused.json": 1,
+    "bank author damaged.jsonl --out refused.json": 1,
+    "bank pin inline.json --out pinned.json": 0,
+    "bank trace inline.json traced": 0,
+    "bank trace damaged.json traced": 1,
+    "bank damage inline.json --all --out copies": 0,
+    "explain KEY_MISMATCH": 0,
+}
+WATCH = """
+import contextlib, io, json, os, sys
+from instrument.cli.main import main
+
+WATCHED = {"exec", "compile", "pickle.find_class", "marshal.loads", "os.system", "subprocess.Popen"}
+events = []
+
+def watched(work):
+    events.clear()
+    return [work(), list(events)]
+
+def run(command):
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            main(command.split())
+    except SystemExit as stop:
+        return stop.code
+
+warm_up, measured, *commands = sys.argv[1:]
+os.chdir(warm_up)
+for command in commands:
+    run(command)
+os.chdir(measured)
+sys.addaudithook(lambda event, _: events.append(event) if event in WATCHED else None)
+seen = {command: watched(lambda: run(command)) for command in commands}
+print(json.dumps(seen | {"control": watched(lambda: eval("1 + 1"))}))
+"""
+
+
+def write_inputs(folder, number):
+    """The data differs with `number`, so that no cache filled by the warm-up can hide an event."""
+    code = f"print({number} + 1)"
+    own = item(f"own-{number}", [("add", "a", number), ("mod", "a", 4)], (0, 0), number % 4)
+    damaged = [
+        item("traced", prompt=PROMPT.replace("a += b", f"a += {code}")),
+        item("operand", [("add", "a", code), ("mod", "a", 4)]),
+        item("operation", [(code, "a", 1), ("mod", "a", 4)]),
+        item("input", start=(code, 0)),
+        item("trace", trace=code),
+    ]
+    source = (FIXTURES / "two-register" / "items.reg").read_text(encoding="utf-8")
+    file_bank(folder, [own, full_item("traced")])
+    (folder / "inline.json").write_bytes(encoded(manifest([own, full_item("traced")])))
+    (folder / "damaged.json").write_bytes(encoded(manifest(damaged)))
+    (folder / "damaged.jsonl").write_bytes(lines(damaged))
+    (folder / "items.reg").write_text(f"# {code}\n{source}", encoding="utf-8")
+    (folder / "code.reg").write_text(f"{source}\na += {code}\n", encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    folders = [write_inputs(tmp_path_factory.mktemp("data"), number) for number in (1, 2)]
+    command = [sys.executable, "-c", WATCH, *folders, *COMMANDS]
+    return json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_runs_no_code(seen, command):
+    assert seen[command] == [COMMANDS[command], []]
+
+
+def test_the_hook_sees_an_eval(seen):
+    assert seen["control"] == [2, ["compile", "exec"]]
