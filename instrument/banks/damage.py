@@ -12,7 +12,7 @@ from typing import Any
 
 from instrument.banks import items, pins
 from instrument.banks.cases import Case, catalogue, fixtures_file
-from instrument.banks.edits import TEXT_EDITS, Inapplicable, edit_bytes, edit_value, item_index
+from instrument.banks.edits import TEXT_EDITS, Inapplicable, edit_bytes, edit_values, item_index
 from instrument.banks.manifest import FORMAT
 from instrument.banks.pairs import pair_for
 from instrument.banks.sealing import items_file_name
@@ -21,10 +21,13 @@ from instrument.core import limits
 from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal, clip
 from instrument.core.outputs import Outputs
-from instrument.core.strict_json import Number, canonical, pretty
+from instrument.core.strict_json import Number, canonical, load_row, pretty
+from instrument.readers.lines import Block, check_row_size
 
 # A self-check of a file-backed bank uses this many items, and any later one that a case names.
 SAMPLE = 4
+# Bytes of a manifest that are kept free for a case's edits.
+_ROOM = 1_000
 _FILE_FIELDS = ("/items/path", "/items/sha256", "/items/count")
 
 CONTROL = Case("control", "no defect", (), rehash=False, expect="", file=None, line=None)
@@ -83,19 +86,23 @@ def damaged_files(bank: Bank, case: Case, file: str, *, whole: bool) -> Iterator
     """
     try:
         yield from _files(bank, case, file, whole)
-    except Inapplicable as error:
-        message = f"case {case.name}: {error}"
+    except (Inapplicable, RecursionError) as error:
+        why = error if isinstance(error, Inapplicable) else "its edits nest values too deeply"
+        message = f"case {case.name}: {why}"
         raise Refusal("NEGATIVE_FIXTURE", message, file=case.file, line=case.line) from None
 
 
 def _files(bank: Bank, case: Case, file: str, whole: bool) -> Iterator[tuple[str, Iterable[bytes]]]:
     rest = bank.items()
     document = _with_edited_items(bank, case, rest)
-    manifest = _manifest_bytes(document, case) if bank.manifest.inline and not _needs_file(case) else None
-    if manifest is None:
-        head = b"".join(_encode(item) + b"\n" for item in document["items"])
-        count, digest = len(document["items"]), sha256(head)
-        head = _edit_text(head, case, "items")
+    inline = bank.manifest.inline and not _needs_file(case)
+    manifest = _manifest_bytes(document, case) if inline else None
+    if manifest is None or len(manifest) > limits.MANIFEST_BYTES - _ROOM:
+        sealed = b"".join(_encode(item) + b"\n" for item in document["items"])
+        head = _edit_text(sealed, case, "items")
+        # The digest follows an edit to the text, unless its failing to do so is the defect.
+        digested = sealed if case.expect == "ITEMS_HASH_MISMATCH" else _as_digested(head)
+        count, digest = digested.count(b"\n"), sha256(digested)
 
         def tail() -> Iterator[bytes]:
             nonlocal count
@@ -108,21 +115,22 @@ def _files(bank: Bank, case: Case, file: str, whole: bool) -> Iterator[tuple[str
         name = items_file_name(file)
         yield name, chain([head], tail())
         document["items"] = {"path": os.path.basename(name), "sha256": digest.hexdigest(), "count": count}
-        manifest = _manifest_bytes(document, case) or _encode(document)
+        manifest = _manifest_bytes(_with_room(document), case)
     yield file, [_edit_text(manifest, case, "manifest")]
 
 
 def _with_edited_items(bank: Bank, case: Case, source: Iterator[Any]) -> dict[str, Any]:
     pair = bank.manifest.pair
-    edits = [edit for edit in case.edits if item_index(edit.get("path", "")) is not None]
+    edits = [
+        edit for edit in case.edits if edit["op"] not in TEXT_EDITS and item_index(edit["path"]) is not None
+    ]
     named = [item_index(edit.get(name, "")) or 0 for edit in edits for name in ("path", "from")]
     if not bank.manifest.inline and min(named, default=0) < 0:
         raise Inapplicable("the items of a file-backed bank cannot be counted from the end")
     size = None if bank.manifest.inline else max([SAMPLE - 1, *named]) + 1
     document: dict[str, Any] = bank.manifest.fields | pins.current_pins(pair) | {"schema": FORMAT}
     document = copy.deepcopy(document | {"items": list(islice(source, size))})
-    for edit in edits:
-        edit_value(document, edit, pair)
+    edit_values(document, edits, pair)
     for item in document["items"] if case.rehash else ():
         # An item that cannot be encoded is refused for its fields, before its digest is looked at.
         with suppress(UnicodeEncodeError):
@@ -135,15 +143,31 @@ def _needs_file(case: Case) -> bool:
     return any(edit.get("file") == "items" or edit.get("path") in _FILE_FIELDS for edit in case.edits)
 
 
-def _manifest_bytes(document: dict[str, Any], case: Case) -> bytes | None:
-    """The manifest with the case's remaining edits, or None if the defect made it too large."""
+def _as_digested(data: bytes) -> bytes:
+    """Lines as the items digest covers them: in canonical form, or as they stand if unreadable."""
+    rows = []
+    for _, row in Block(1, data).rows():
+        with suppress(Refusal):
+            check_row_size(row)
+            row = load_row(row, "MANIFEST_JSON")[1]
+        rows.append(row + b"\n")
+    return b"".join(rows)
+
+
+def _with_room(document: dict[str, Any]) -> dict[str, Any]:
+    """Shorten a provenance that fills the manifest, so that the copy's size is no second defect."""
+    if len(pretty(document)) <= limits.MANIFEST_BYTES - _ROOM:
+        return document
+    texts = {name: clip(document["provenance"][name].strip()) for name in ("author", "source", "purpose")}
+    return document | {"provenance": document["provenance"] | texts}
+
+
+def _manifest_bytes(document: dict[str, Any], case: Case) -> bytes:
+    """The manifest with the case's edits to everything but its items."""
     document = copy.deepcopy(document)
-    pair = pair_for(document["language"])
-    for edit in case.edits:
-        if edit["op"] not in TEXT_EDITS and item_index(edit["path"]) is None:
-            edit_value(document, edit, pair)
-    data = _encode(document, indent=True)
-    return data if len(data) <= limits.MANIFEST_BYTES else None
+    edits = [edit for edit in case.edits if edit["op"] not in TEXT_EDITS and item_index(edit["path"]) is None]
+    edit_values(document, edits, pair_for(document["language"]))
+    return _encode(document, indent=True)
 
 
 def _edit_text(data: bytes, case: Case, file: str) -> bytes:

@@ -2,13 +2,15 @@
 
 import copy
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from instrument.banks import items
 from instrument.banks.cases import Edit
 from instrument.banks.pairs import Pair
+from instrument.core import limits
 from instrument.core.findings import Refusal
-from instrument.core.strict_json import describe
+from instrument.core.strict_json import canonical, describe
 
 TEXT_EDITS = ("replace_text", "pad")
 _INDEX = re.compile(r"-?[0-9]{1,9}")
@@ -24,8 +26,18 @@ def item_index(pointer: str) -> int | None:
     return int(parts[2]) if len(parts) > 2 and parts[1] == "items" and _INDEX.fullmatch(parts[2]) else None
 
 
-def edit_value(document: Any, edit: Edit, pair: Pair) -> None:
-    operation = edit["op"]
+def edit_values(document: Any, edits: Iterable[Edit], pair: Pair) -> None:
+    # Each copy can double the document, so the copies of one case share an allowance.
+    allowance = limits.ROW_BYTES
+    for edit in edits:
+        allowance -= _edit_value(document, edit, pair)
+        if allowance < 0:
+            raise Inapplicable(f"its edits copy more than {limits.ROW_BYTES:,} bytes")
+
+
+def _edit_value(document: Any, edit: Edit, pair: Pair) -> int:
+    """Apply one edit, and give the size of what it copied from within the document."""
+    operation, copied = edit["op"], 0
     try:
         parent, key = _resolve(document, edit["path"])
         if operation == "set":
@@ -35,6 +47,7 @@ def edit_value(document: Any, edit: Edit, pair: Pair) -> None:
         elif operation == "copy":
             holder, name = _resolve(document, edit["from"])
             value = copy.deepcopy(holder[name])
+            copied = _size(value)
             parent.insert(key, value) if isinstance(parent, list) else parent.update({key: value})
         elif operation == "alter":
             parent[key] = _altered(parent[key], edit)
@@ -48,6 +61,14 @@ def edit_value(document: Any, edit: Edit, pair: Pair) -> None:
             raise Inapplicable(f"the bank has nothing to {operation} at {describe(edit['path'])}") from None
     except Refusal as refusal:
         raise Inapplicable(f"no trace can be recorded: {refusal}") from None
+    return copied
+
+
+def _size(value: object) -> int:
+    try:
+        return len(canonical(value))
+    except UnicodeEncodeError:
+        return len(repr(value))
 
 
 def edit_bytes(data: bytes, edit: Edit) -> bytes:
