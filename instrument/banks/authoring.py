@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from instrument.banks import items
+from instrument.banks.manifest import read_manifest
 from instrument.banks.pairs import TWO_REGISTER, Pair, pair_called
 from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.banks.sources import read_supplied
@@ -16,28 +18,49 @@ from instrument.core.strict_json import canonical
 from instrument.languages.interface import Item
 from instrument.readers.lines import check_row_size
 
+_DEFAULTS = {
+    "language": TWO_REGISTER,
+    "author": "unspecified",
+    "source": "instrument bank author",
+    "purpose": "development",
+}
+
 
 def author(
     files: StrPath | Iterable[StrPath],
     out: StrPath,
     *,
-    language: str = TWO_REGISTER,
-    author: str = "unspecified",
-    source: str = "instrument bank author",
-    purpose: str = "development",
+    language: str | None = None,
+    author: str | None = None,
+    source: str | None = None,
+    purpose: str | None = None,
     created: str | None = None,
     exact_runtime: bool = False,
     items_file: bool = False,
     force: bool = False,
 ) -> Sealed:
-    """Check the items in `files` and write them as a pinned bank. Nothing is written if one is refused."""
+    """Check the items in `files` and write them as a pinned bank. Nothing is written if one is refused.
+
+    If the first file is a manifest, it gives the defaults for language, author, source and purpose.
+    """
     names = [os.fspath(files)] if isinstance(files, str | os.PathLike) else [os.fspath(f) for f in files]
-    pair = pair_called(language)
-    header = new_header(
-        pair, author=author, source=source, purpose=purpose, created=created, exact_runtime=exact_runtime
+    given = {"language": language, "author": author, "source": source, "purpose": purpose}
+    chosen = (
+        _DEFAULTS | _inherited(names[:1]) | {name: text for name, text in given.items() if text is not None}
     )
+    pair = pair_called(chosen.pop("language"))
+    header = new_header(pair, **chosen, created=created, exact_runtime=exact_runtime)
     with Outputs(force=force, inputs=names) as outputs:
         return write_bank(outputs, out, header, _sealed_items(names, pair), items_file=items_file)
+
+
+def _inherited(files: list[str]) -> dict[str, Any]:
+    for file in filter(os.path.isfile, files):
+        with suppress(Refusal, LookupError, TypeError):
+            fields = read_manifest(file).fields
+            stated = fields["provenance"] | {"language": fields["language"]}
+            return {name: stated[name] for name in _DEFAULTS if isinstance(stated.get(name), str)}
+    return {}
 
 
 def seal_item(pair: Pair, supplied: Any, position: int) -> Item:

@@ -1,14 +1,15 @@
 """The catalogue of negative cases: those that fit any bank, and those kept beside one manifest."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from instrument.banks.manifest import Manifest
 from instrument.core import limits
+from instrument.core.codes import registry
 from instrument.core.files import read_bounded
-from instrument.core.findings import Refusal
+from instrument.core.findings import Refusal, clip
 from instrument.core.schemas import schema
 from instrument.core.strict_json import describe, loads, locate, value_offsets
 from instrument.core.text import decode_text
@@ -49,8 +50,16 @@ def catalogue(manifest: Manifest) -> list[Case]:
     if manifest.file is not None and os.path.lexists(own := fixtures_file(manifest.file)):
         manifest.member(os.path.basename(own), _CODE, ())
         for case in _read_cases(own, built_in=False):
-            if case.name in cases:
-                raise Refusal(_CODE, f"there is already a case named {case.name}", file=own, line=case.line)
+            if case.expect not in registry():
+                raise Refusal(_CODE, f"there is no code {clip(case.expect)}", file=own, line=case.line)
+            if earlier := cases.get(case.name):
+                if earlier.file is not None:
+                    raise Refusal(
+                        _CODE, f"there is already a case named {case.name}", file=own, line=case.line
+                    )
+                # A later release may add a case of a name that a user has taken. Both must still run.
+                renamed = replace(earlier, name=f"built-in.{case.name}")
+                cases[renamed.name] = renamed
             cases[case.name] = case
     return list(cases.values())
 

@@ -40,6 +40,7 @@ class Damage:
     cases: tuple[Case, ...]
     files: tuple[str, ...]
     findings: tuple[Finding, ...]
+    items_files: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         rows = [case.to_json() for case in self.cases]
@@ -47,7 +48,7 @@ class Damage:
             row["file"] = file
         return {
             "status": "written" if self.files else "listed",
-            **(rows[0] if len(self.files) == 1 else {}),
+            "files": [*self.files, *self.items_files],
             "cases": rows,
             "findings": [finding.to_json() for finding in self.findings],
         }
@@ -70,12 +71,15 @@ def damage(manifest: StrPath, out: StrPath, *, case: str | None = None, force: b
         if not cases:
             raise Refusal("UNKNOWN_CASE", f"this bank has no case {clip(case)}; --list shows its cases")
     inputs = [*bank.manifest.files, fixtures_file(os.fspath(manifest))]
+    items_files = []
     with Outputs(force=force, inputs=inputs) as outputs:
         for each, file in zip(cases, files, strict=True):
             for name, chunks in damaged_files(bank, each, file, whole=True):
                 with outputs.open(name) as stream:
                     stream.writelines(chunks)
-    return Damage(tuple(cases), tuple(files), bank.notes)
+                if name != file:
+                    items_files.append(name)
+    return Damage(tuple(cases), tuple(files), bank.notes, tuple(items_files))
 
 
 def damaged_files(bank: Bank, case: Case, file: str, *, whole: bool) -> Iterator[tuple[str, Iterable[bytes]]]:

@@ -86,7 +86,7 @@ def write_bank(
         raise Refusal("ITEM_COUNT", "there is no item to seal")
     data, count = pretty(header | {"items": head}), len(head)
     if items_file or count > _INLINE_ITEMS or len(data) > limits.MANIFEST_BYTES:
-        files.append(items_file_name(files[0]))
+        files.append(_free_items_name(outputs, files[0]))
         reference = _write_items(outputs, files[1], chain(head, rest))
         data, count = _manifest_bytes(header | {"items": reference}), reference["count"]
     outputs.write(out, data)
@@ -94,17 +94,25 @@ def write_bank(
 
 
 def pin(
-    manifest: StrPath, out: StrPath | None = None, *, exact_runtime: bool = False, force: bool = False
+    manifest: StrPath, out: StrPath | None = None, *, exact_runtime: bool | None = None, force: bool = False
 ) -> Sealed:
-    """Adopt the running verifier and runtime, in place or in a copy, once everything else verifies."""
+    """Adopt the running verifier and runtime, in place or in a copy, once everything else verifies.
+
+    An exact runtime pin stays exact, and a floor a floor, unless `exact_runtime` says otherwise.
+    """
     bank = open_bank(manifest)
     old = bank.manifest
+    if exact_runtime is None:
+        # The published format cannot state a floor, so its exact version was nobody's choice.
+        exact_runtime = old.fields["schema"] == FORMAT and not old.fields["runtime"]["version"].startswith(
+            ">="
+        )
     fields = old.fields | pins.current_pins(old.pair, exact_runtime=exact_runtime) | {"schema": FORMAT}
     files = [os.fspath(manifest if out is None else out)]
     in_place = os.path.realpath(files[0]) == os.path.realpath(manifest)
     with Outputs(force=force or in_place, inputs=() if in_place else old.files) as outputs:
-        if not old.inline and _folder(files[0]) != _folder(manifest):
-            files.append(items_file_name(files[0]))
+        if not old.inline and not in_place:
+            files.append(_free_items_name(outputs, files[0]))
             fields["items"] = _write_items(outputs, files[1], bank.items())
         data = old.raw if fields == old.fields else _manifest_bytes(fields)
         if in_place and data == old.raw:
@@ -113,8 +121,10 @@ def pin(
     return Sealed("pinned", tuple(files), old.pair.name, bank.count, digest_bytes(data))
 
 
-def _folder(file: StrPath) -> str:
-    return os.path.realpath(os.path.dirname(file))
+def _free_items_name(outputs: Outputs, manifest_file: str) -> str:
+    """The user did not choose the items file's name, so it gives way to an input of that name."""
+    name = items_file_name(manifest_file)
+    return name.removesuffix(".jsonl") + ".sealed.jsonl" if outputs.reads(name) else name
 
 
 def _write_items(outputs: Outputs, file: str, items: Iterable[Item]) -> dict[str, Any]:

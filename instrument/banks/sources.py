@@ -1,21 +1,25 @@
 """Read the items that an author supplies: a language's text form, JSON Lines, or JSON."""
 
+import io
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import IO, Any
 
 from instrument.banks.manifest import Manifest
 from instrument.banks.pairs import Pair
 from instrument.banks.rows import place_in_row
 from instrument.core import limits
-from instrument.core.files import read_bounded, reason
+from instrument.core.files import read_at_most, reason
 from instrument.core.findings import Finding, Pointer, Refusal
 from instrument.core.strict_json import load_row, loads
-from instrument.core.text import decode_text, place_at
+from instrument.core.text import decode_text, place_at, wide_encoding
 from instrument.languages.interface import Draft
-from instrument.readers.lines import check_row_size, rows, utf8_chunks
+from instrument.readers.lines import check_row_size, rows
+
+_SNIFFED_BYTES = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -29,42 +33,45 @@ class Supplied:
 def read_supplied(file: str, pair: Pair) -> Iterator[Supplied | Refusal]:
     """Each item of a file in turn. What cannot be read is given as a refusal, not raised."""
     try:
-        kind = _kind(file, pair)
-        if kind == "lines":
-            yield from _json_lines(file)
-        else:
-            data = read_bounded(file, limits.SOURCE_BYTES, "SOURCE_IO", "SOURCE_SIZE")
-            yield from _json(file, data) if kind == "json" else _text(data, pair)
-    except OSError as error:
+        with io.BufferedReader(io.FileIO(file), _SNIFFED_BYTES) as stream:
+            kind = _kind(file, stream.peek(), pair)
+            if kind == "lines":
+                yield from _json_lines(stream)
+            else:
+                data = read_at_most(stream, limits.SOURCE_BYTES, "SOURCE_SIZE")
+                yield from _json(file, data) if kind == "json" else _text(data, pair)
+    except (OSError, ValueError) as error:
         yield Refusal("SOURCE_IO", f"cannot read the file: {reason(error)}")
     except Refusal as refusal:
         yield refusal
 
 
-def _kind(file: str, pair: Pair) -> str:
+def _kind(file: str, start: bytes, pair: Pair) -> str:
+    """Tell the format from how the file starts and, where that leaves a doubt, from its name."""
     suffix = os.path.splitext(file)[1].lower()
+    text = start.decode(wide_encoding(start) or "utf-8-sig", "replace").lstrip()
+    first = text.partition("\n")[0].rstrip()
     if suffix in pair.language.suffixes:
         return "text"
-    if not os.path.isfile(file):
-        return "lines" if suffix in (".jsonl", ".ndjson") else "text"
-    with open(file, "rb") as stream:
-        start = next(utf8_chunks(stream)).removeprefix(b"\xef\xbb\xbf").lstrip()
-    first = start.partition(b"\n")[0].rstrip()
-    if suffix in (".jsonl", ".ndjson") or (first[:1] + first[-1:] == b"{}" and b'"items"' not in first):
+    if re.match(r"\[\s*\{", text):
+        return "json"
+    if suffix in (".jsonl", ".ndjson") or (first[:1] + first[-1:] == "{}" and '"items"' not in first):
         return "lines"
-    return "json" if suffix == ".json" or first[:1] == b"{" else "text"
+    return "json" if suffix == ".json" or first[:1] == "{" else "text"
 
 
-def _json_lines(file: str) -> Iterator[Supplied | Refusal]:
-    with open(file, "rb") as stream:
-        for line, row in rows(stream):
-            try:
-                check_row_size(row)
-                item = load_row(row, "SOURCE_SYNTAX")[0]
-            except Refusal as refusal:
-                yield Refusal.of(finding.on_line(line) for finding in refusal.findings)
-            else:
-                yield Supplied(item, partial(place_in_row, item=item, row=row, line=line))
+def _json_lines(stream: IO[bytes]) -> Iterator[Supplied | Refusal]:
+    line = None
+    for line, row in rows(stream):
+        try:
+            check_row_size(row)
+            item = load_row(row, "SOURCE_SYNTAX")[0]
+        except Refusal as refusal:
+            yield Refusal.of(finding.on_line(line) for finding in refusal.findings)
+        else:
+            yield Supplied(item, partial(place_in_row, item=item, row=row, line=line))
+    if line is None:
+        raise Refusal("ITEM_COUNT", "the file holds no item")
 
 
 def _json(file: str, data: bytes) -> Iterator[Supplied | Refusal]:
@@ -84,11 +91,11 @@ def _json(file: str, data: bytes) -> Iterator[Supplied | Refusal]:
         yield Supplied(found, document.place)
 
 
-def _text(data: bytes, pair: Pair) -> Iterator[Supplied]:
+def _text(data: bytes, pair: Pair) -> Iterator[Supplied | Refusal]:
     text = decode_text(data, "SOURCE_SYNTAX", windows_1252=True)
 
     def place(finding: Finding, draft: Draft) -> Finding:
         return finding.placed(**place_at(text, draft.offset_of(finding.pointer)))
 
     for draft in pair.language.read_source(text):
-        yield Supplied(draft.item, partial(place, draft=draft))
+        yield draft if isinstance(draft, Refusal) else Supplied(draft.item, partial(place, draft=draft))

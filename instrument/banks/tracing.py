@@ -46,10 +46,9 @@ def trace(manifest: StrPath, item_id: str) -> ItemTrace:
         item = _find(document, item_id)
         items.check_fields(document.pair, item)
         steps, output = items.run_both_paths(document.pair, item)
-    except Refusal:
-        if has_error(findings):
-            raise Refusal.of(findings) from None
-        raise
+    except Refusal as refusal:
+        # The bank's findings already hold any other fault, with its place.
+        raise Refusal.of([*refusal.findings * (refusal.code == "UNKNOWN_ITEM"), *findings]) from None
     return ItemTrace(item, steps, output, document.pair.language.tabulate(item, steps, output), findings)
 
 

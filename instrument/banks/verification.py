@@ -11,7 +11,7 @@ from instrument.banks.rows import Batch, judge_block, judge_inline
 from instrument.core import limits
 from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal, Severity, capped, has_error
-from instrument.core.strict_json import canonical, load_row
+from instrument.core.strict_json import canonical, describe, load_row
 from instrument.languages.interface import Item
 
 
@@ -109,7 +109,7 @@ def _read_file(tally: _Tally) -> None:
     if not tally.count:
         raise Refusal("ITEM_COUNT", "the items file holds no item", pointer=("items", "path"))
     if stated["count"] != tally.count:
-        message = f"the items file holds {tally.count:,} items, which is not the stated count"
+        message = f"the count is {describe(stated['count'])}, but the items file holds {tally.count}"
         raise Refusal("ITEMS_HASH_MISMATCH", message, pointer=("items", "count"))
     if stated["sha256"] != found:
         message = f"the items file has the digest {found[:12]}, so it changed after sealing"

@@ -130,4 +130,4 @@ def _describe(value: object) -> str:
         return f"a list of length {len(value)}"
     if type(value) is dict:
         return f"a dict of size {len(value)}"
-    return "an object of a non-JSON type"
+    return "not a plain integer"

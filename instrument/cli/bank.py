@@ -20,10 +20,10 @@ def bank() -> None:
 @bank.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--out", metavar="MANIFEST", required=True, help="The manifest to write.")
-@click.option("--language", metavar="NAME", default="two-register", show_default=True)
-@click.option("--author", default="unspecified", show_default=True, help="Who or what wrote the items.")
-@click.option("--source", default="instrument bank author", show_default=True, help="Where they came from.")
-@click.option("--purpose", default="development", show_default=True, help="What the bank is for.")
+@click.option("--language", metavar="NAME", help="The items' language; two-register by default.")
+@click.option("--author", help="Who or what wrote the items.")
+@click.option("--source", help="Where they came from.")
+@click.option("--purpose", help="What the bank is for; development by default.")
 @click.option("--created", metavar="TIME", help="YYYY-MM-DDTHH:MM:SSZ; now by default.")
 @click.option("--items-file", is_flag=True, help="Keep the items in a JSON Lines file, however few.")
 @exact_runtime_option
@@ -42,7 +42,11 @@ def author(files: tuple[str, ...], out: str, as_json: bool, **options: Any) -> N
 @bank.command()
 @click.argument("manifest")
 @click.option("--out", metavar="FILE", help="Write a pinned copy, and leave MANIFEST as it is.")
-@exact_runtime_option
+@click.option(
+    "--exact-runtime/--no-exact-runtime",
+    default=None,
+    help="Pin this exact Python version, or a floor. By default the kind of pin is kept.",
+)
 @force_option
 @json_option
 def pin(manifest: str, out: str | None, as_json: bool, **options: Any) -> None:

@@ -1,6 +1,7 @@
 """Bounded reads of whole files."""
 
 import os
+from typing import IO
 
 from instrument.core.findings import Refusal
 
@@ -14,13 +15,19 @@ def reason(error: OSError | ValueError) -> str:
 
 def read_bounded(path: StrPath, limit: int, io_code: str, size_code: str) -> bytes:
     """Read a file of at most `limit` bytes. No more than one byte past the limit is ever read."""
-    data = bytearray()
     try:
         with open(path, "rb", buffering=0) as file:
-            while len(data) <= limit and (chunk := file.read(limit + 1 - len(data))):
-                data += chunk
+            return read_at_most(file, limit, size_code)
     except (OSError, ValueError) as error:
         raise Refusal(io_code, f"cannot read the file: {reason(error)}", file=os.fspath(path)) from None
+    except Refusal as refusal:
+        raise refusal.placed(file=os.fspath(path)) from None
+
+
+def read_at_most(stream: IO[bytes], limit: int, code: str) -> bytes:
+    data = bytearray()
+    while len(data) <= limit and (chunk := stream.read(limit + 1 - len(data))):
+        data += chunk
     if len(data) > limit:
-        raise Refusal(size_code, f"the file is larger than {limit:,} bytes", file=os.fspath(path))
+        raise Refusal(code, f"the file is larger than {limit:,} bytes")
     return bytes(data)

@@ -25,9 +25,16 @@ class Outputs:
     def __enter__(self) -> Self:
         return self
 
+    def reads(self, path: StrPath) -> bool:
+        """Whether `path` is one of the command's inputs."""
+        found = (source for source in self._inputs if os.path.exists(source))
+        return os.path.exists(path) and any(os.path.samefile(source, path) for source in found)
+
     def check(self, path: StrPath) -> None:
         """Refuse now what `open` would refuse later, before any long work is done."""
         name = self._current = os.fspath(path)
+        if not os.path.basename(name):
+            raise Refusal("OUTPUT_IO", "cannot write here: give the name of a file, not a folder", file=name)
         try:
             # Judge the file that would be replaced: `absent/../input` does not exist, yet resolves to one.
             path = os.path.realpath(path)
@@ -37,7 +44,7 @@ class Outputs:
             return
         if not os.path.isfile(path):
             raise Refusal("OUTPUT_IO", "cannot write here: it is not a regular file", file=name)
-        if any(os.path.exists(source) and os.path.samefile(source, path) for source in self._inputs):
+        if self.reads(path):
             raise Refusal("OUTPUT_IS_INPUT", "this command reads the file; choose another name", file=name)
         if not self._force:
             raise Refusal("OUTPUT_EXISTS", "the file exists; pass --force to replace it", file=name)

@@ -87,7 +87,11 @@ def loads(text: str, code: str) -> Any:
     try:
         return (_SHORT if len(text) <= limits.INTEGER_DIGITS else _LONG).decode(text)
     except json.JSONDecodeError as error:
-        reason = error.msg.removesuffix(" at").lower() if text.strip() else "the file is empty"
+        reason = (
+            error.msg.removesuffix(" at").removesuffix(" starting").lower()
+            if text.strip()
+            else "the file is empty"
+        )
         raise Refusal(code, f"not valid JSON: {reason}", **place_at(text, error.pos)) from None
     except _Constant as error:
         name = error.args[0]

@@ -64,8 +64,8 @@ class Language(ABC):
             raise Refusal("KEY_MISMATCH", message, pointer=("key",))
 
     @abstractmethod
-    def read_source(self, source: str) -> list[Draft]:
-        """Parse the text form, which has LF line endings."""
+    def read_source(self, source: str) -> list[Draft | Refusal]:
+        """Parse the text form, which has LF line endings. A fault within one item takes that item's place."""
 
     @abstractmethod
     def tabulate(self, item: Item, trace: Trace, output: Any) -> TraceTable: ...

@@ -1,13 +1,19 @@
 """Find the one program that a prompt shows."""
 
 import re
+import textwrap
 
 from instrument.core.findings import Refusal, clip
 
 _FENCE = re.compile(r"[ \t]*(```|~~~)")
-# A line that starts as an assignment or a call of print is code, wherever it stands.
+# These lines are code wherever they stand. `answer = <digit>` is a form to fill in, and is not.
 _CODE = re.compile(
-    r"[ \t]*+(?:[A-Za-z_]\w*+(?:, *+\w++)*+[ \t]*+(?:[-+*/%&|^]|//|\*\*|<<|>>)?=(?!=)|print\()"
+    r"""[ \t]*+(?:
+        [A-Za-z_]\w*+ (?:,[ ]*+\w++)*+ [ \t]*+ (?:[-+*/%&|^]|//|\*\*|<<|>>)? = (?!=|[ ]*<)
+      | print\(
+      | (?:if|elif|else|for|while|def|class|try|with)\b .*:
+    )""",
+    re.VERBOSE,
 )
 
 
@@ -20,14 +26,17 @@ def shown_program(prompt: str) -> str:
         else:
             parts[-1].append(line)
     with_code = [index for index, lines in enumerate(parts) if any(map(_CODE.match, lines))]
-    if len(with_code) != 1:
-        raise mismatch("shows code in more than one place" if with_code else "shows no program")
+    if not with_code:
+        raise mismatch("shows no program")
+    if len(with_code) > 1:
+        first, second = (clip(next(filter(_CODE.match, parts[index])).strip()) for index in with_code[:2])
+        raise mismatch(f"shows code in more than one place: `{first}` and `{second}`")
     lines = parts[with_code[0]]
     fenced = with_code[0] % 2 == 1
     if not fenced:
         statements = [index for index, line in enumerate(lines) if _CODE.match(line)]
         lines = lines[statements[0] : statements[-1] + 1]
-    return "\n".join(lines) + "\n"
+    return textwrap.dedent("\n".join(lines)) + "\n"
 
 
 def mismatch(reason: str) -> Refusal:

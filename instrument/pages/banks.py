@@ -18,8 +18,11 @@ def verdict_lines(verdict: "Verdict") -> list[str]:
     bank, checks = verdict.bank, verdict.negative_checks
     lines = finding_lines(verdict.findings)
     if checks:
-        rows = [(check.case, check.expected, check.observed or "accepted") for check in checks]
-        lines += [*table_lines(("damaged copy", "expected", "observed"), rows), ""]
+        cases: dict[str, list[str]] = {}
+        for check in checks:
+            cases.setdefault(check.expected, []).append(check.case)
+        rows = [(code, str(len(names)), names[0]) for code, names in cases.items()]
+        lines += [*table_lines(("refused with", "copies", "such as"), rows), ""]
     what = f"{counted(bank.count, 'item')} of {bank.manifest.pair.name}"
     lines.append(f"{styled('accepted', 'good')}: {what}, each key confirmed by interpreter and checker")
     if checks:
@@ -52,4 +55,5 @@ def damage_lines(damage: "Damage") -> list[str]:
         rows = [(case.name, case.expect, case.about) for case in damage.cases]
         return lines + table_lines(("case", "must give", "defect"), rows)
     pairs = zip(damage.files, damage.cases, strict=True)
-    return lines + [f"wrote {plain(file)}, which must give {case.expect}" for file, case in pairs]
+    lines += [f"wrote {plain(file)}, which must give {case.expect}" for file, case in pairs]
+    return lines + [f"wrote {plain(file)}, the items of one of those" for file in damage.items_files]

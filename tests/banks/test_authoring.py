@@ -26,6 +26,23 @@ def seal(tmp_path):
     return run
 
 
+def test_an_edited_manifest_hands_on_its_provenance(seal):
+    first = seal(TEXT, author="a model", purpose="pilot").read_bytes()
+    made = read_json(seal(first, "edited.json", "second.json", purpose="main"))["provenance"]
+    assert (made["author"], made["purpose"]) == ("a model", "main")
+
+
+def test_two_items_are_not_merged_for_want_of_a_print(seal):
+    (fault,) = refusal(seal, TEXT.replace("print(a)", "") + TEXT).findings
+    assert (fault.code, fault.line) == ("SOURCE_SYNTAX", 6)
+    assert len(read_json(seal(TEXT.replace("print(a)\n", "") + TEXT))["items"]) == 1
+
+
+def test_a_fault_in_one_item_hides_no_other(seal):
+    text = TEXT.replace("a += b", "a = b + a") + TEXT.replace("print(a)", "assert a == 0")
+    assert codes(refusal(seal, text)) == ["SOURCE_SYNTAX", "KEY_MISMATCH"]
+
+
 def test_a_missing_key_is_computed_and_a_stated_one_checked(seal):
     computed = seal(TEXT)
     assert instrument.verify(computed).accepted
@@ -114,7 +131,8 @@ def test_output_is_replaced_only_by_force_and_input_never(seal, tmp_path):
     assert (tmp_path / "bank.json").read_bytes() == before
     assert len(read_json(seal(TEXT * 2, force=True))["items"]) == 2
     assert refusal(seal, TEXT, out="items.reg", force=True).code == "OUTPUT_IS_INPUT"
-    assert refusal(seal, LINE * 65, "items.jsonl", "manifest.json", force=True).code == "OUTPUT_IS_INPUT"
+    manifest = seal(LINE * 65, "items.jsonl", "manifest.json", force=True)
+    assert read_json(manifest)["items"]["path"] == "items.sealed.jsonl"
     assert (tmp_path / "items.jsonl").read_text() == LINE * 65
 
 

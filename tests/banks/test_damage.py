@@ -36,6 +36,19 @@ def assert_self_checks(manifest, **options):
     assert [(c.case, c.observed) for c in verdict.negative_checks] == [(c.name, c.expect) for c in listed]
 
 
+def test_a_case_may_take_a_built_in_name(seal):
+    manifest = seal()
+    add_case(manifest, {"op": "remove", "path": "/items/0/key"}, name="wrong-key", expect="ITEM_SHAPE")
+    observed = {c.case: c.observed for c in instrument.verify(manifest, self_check=True).negative_checks}
+    assert (observed["wrong-key"], observed["built-in.wrong-key"]) == ("ITEM_SHAPE", "KEY_MISMATCH")
+
+
+def test_a_name_cannot_be_used_twice(seal):
+    file = add_case(manifest := seal(), {"op": "alter", "path": "/items/0/key", "modulo": 4})
+    write_json(file, read_json(file) | {"cases": read_json(file)["cases"] * 2})
+    assert codes(instrument.verify(manifest, self_check=True)) == ["NEGATIVE_FIXTURE"]
+
+
 def test_one_case(seal, cli, tmp_path):
     manifest, copy = seal(), tmp_path / "copy.json"
     command = ("bank", "damage", manifest, "--case", "wrong-key", "--out", copy)
@@ -44,7 +57,7 @@ def test_one_case(seal, cli, tmp_path):
     expected["items"][0]["key"] = 0
     assert read_json(copy) == expected
     assert cli(*command, "--json").json["code"] == "OUTPUT_EXISTS"
-    assert cli(*command, "--json", "--force").json["expected_rejection"] == "KEY_MISMATCH"
+    assert cli(*command, "--json", "--force").json["cases"][0]["expected_rejection"] == "KEY_MISMATCH"
 
 
 @pytest.mark.parametrize("items_file", [False, True])
@@ -103,7 +116,7 @@ DEEP = {"op": "set", "path": "/items/0/x", "value": json.loads('{"x":' * 90 + "0
     ("edits", "fields"),
     [
         ([], {}),
-        ([REMOVE], {"name": "wrong-key"}),
+        ([REMOVE], {"expect": "KEY_MISMACH"}),
         ([REMOVE], {"name": "../outside"}),
         ([REMOVE], {"setup": "absent"}),
         ([REMOVE], {"rehash": 1}),

@@ -9,7 +9,7 @@ from tests.support import codes, pinned_fixtures, read_json, refusal, write_json
 def drift(manifest):
     fields = read_json(manifest)
     fields["instrument_sha256"] = fields["runtime"]["sha256"] = "0" * 64
-    fields["runtime"]["version"] = "0.0.0"
+    fields["runtime"]["version"] = ">=99.0"
     return write_json(manifest, fields)
 
 
@@ -43,6 +43,9 @@ def test_an_exact_runtime(manifest, cli):
     assert cli("bank", "pin", manifest, "--exact-runtime").status == 0
     assert read_json(manifest)["runtime"]["version"] == platform.python_version()
     assert instrument.verify(manifest).accepted
+    assert instrument.pin(manifest).status == "unchanged"
+    assert cli("bank", "pin", manifest, "--no-exact-runtime").status == 0
+    assert read_json(manifest)["runtime"]["version"] == ">=3.11"
 
 
 @pytest.mark.parametrize("case", ["wrong-key", "changed-source-hash", "changed-items-file", "corrupt-trace"])

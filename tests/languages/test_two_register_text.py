@@ -64,6 +64,7 @@ def test_a_fault_has_its_code_and_place(old, new, code, line, column, tmp_path):
     "prompt",
     [
         PROGRAM,
+        f"```\n{PROGRAM}```\nReply as\nanswer = <digit>",
         f"What is printed?\n\n{PROGRAM}\nAnswer with one digit.",
         f"Run this:\n```python\n{PROGRAM}```\nAnswer as in:\n```\n7\n```",
         f"~~~\n{PROGRAM}~~~".replace("\n", "\r\n"),
@@ -80,6 +81,9 @@ def test_a_prompt_that_shows_the_program_is_accepted(prompt):
     ("prompt", "reason"),
     [
         ("What is printed?", "shows no program"),
+        (f"```\n{PROGRAM}```\n```\nfor _ in range(2): a += 1\n```", "more than one place"),
+        (f"if False:\n{PROGRAM}", "cannot be read"),
+        (PROGRAM.replace("a += b", "  a += b"), "is indented"),
         (PROGRAM.replace("+=", "-="), "shows `a -= b`"),
         (PROGRAM.replace("a += b\n", ""), "shows `a %= 4`"),
         (PROGRAM.replace("print", "b += 0\nprint"), "shows `b += 0`"),

@@ -30,7 +30,7 @@ class TwoRegister(Language):
     def run(self, item: Item) -> tuple[Trace, Any]:
         return interpreter.run(item)
 
-    def read_source(self, source: str) -> list[Draft]:
+    def read_source(self, source: str) -> list[Draft | Refusal]:
         return text.read_source(source)
 
     def tabulate(self, item: Item, trace: Trace, output: Any) -> TraceTable:

@@ -1,5 +1,6 @@
 """The `.reg` text form of two-register items, which is a subset of Python."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from instrument.core import grammars, limits
@@ -35,12 +36,20 @@ def listing(item: Item) -> str:
     return "\n".join([*lines, f"print({item['output_register']})\n"])
 
 
-def read_source(source: str) -> list[Draft]:
-    return [_ItemReader(source).read(tree) for tree in _parse(source, "source").children]
+def read_source(source: str) -> list[Draft | Refusal]:
+    drafts: list[Draft | Refusal] = []
+    for tree in _parse(source, "source").children:
+        try:
+            drafts.append(_ItemReader(source).read(tree))
+        except Refusal as refusal:
+            drafts.append(refusal)
+    return drafts
 
 
 def read_listing(source: str) -> Item:
-    """Read one program as a model is shown it: no labels and no key."""
+    """Read one program as a model is shown it: no labels, no key, and indented as Python requires."""
+    if indented := re.search(r"^[ \t\f]++(?=[^#\n])", source, re.MULTILINE):
+        raise Refusal("SOURCE_SYNTAX", "the line is indented", **place_at(source, indented.end()))
     return _ItemReader(source).read(_parse(source, "listing")).item
 
 
@@ -76,8 +85,22 @@ class _ItemReader:
     def _assign(self, target: "Token", source: "Token") -> None:
         if len(self._item["input"]) < 2:
             self._input(target, source)
-        else:
-            self._instruction(target, "", target, source)
+            return
+        self._instruction(target, "", target, source)
+        self._refuse_lost_ending()
+
+    def _refuse_lost_ending(self) -> None:
+        """`%= 4`, a blank line and two constants is two items that lack a `print` between them."""
+        program = self._item["program"]
+        if len(program) < 3 or (program[-3]["op"], program[-3]["src"]) != ("mod", 4):
+            return
+        reset = {step["dst"] for step in program[-2:] if step["op"] == "set" and type(step["src"]) is int}
+        start, end = (self._offsets["program", len(program) - back] for back in (3, 2))
+        if len(reset) == 2 and re.search(r"\n[ \t]*\n", self._source[start:end]):
+            message = (
+                "a new item seems to start here: end the one above with `print`, or remove the blank line"
+            )
+            raise Refusal("SOURCE_SYNTAX", message, **place_at(self._source, end))
 
     def _update(self, target: "Token", sign: "Token", source: "Token") -> None:
         self._instruction(target, sign[:-1], sign, source)
