@@ -1,0 +1,172 @@
+import ast
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+from tools.disable_rejections.sites import find_sites
+
+SOURCE = """
+def fault(message) -> Refusal:
+    return Refusal("A", message)  # site
+def place(finding: Finding) -> Finding:
+    return finding
+def check(found):
+    try:
+        raise fault("one")  # site
+    except Refusal as refusal:
+        found += refusal.findings  # site
+        raise refusal.placed(file="f")
+        raise Refusal.of(map(place, refusal.findings))
+        raise Refusal("B", str(refusal))  # site
+        raise
+    raise Refusal.of(found)  # site
+    raise CheckFailure("C")  # site
+    raise Inapplicable("D")  # site
+    raise ValueError("E")
+    found.append(Finding("F"))  # site
+    found.append(place(found[0]))
+    made = Finding("G").placed(line=1)
+    yield made  # site
+def listed():
+    return ["kept", Finding("H")]  # site
+"""
+SCHEMA = """{"type": "object",
+"if": {"required": ["a"]},
+"properties": {"type": {"title": "a field named as a keyword",
+"anyOf": [{"minimum": 1}]}},
+"additionalProperties": false}"""
+PLANTED = """
+from instrument.core.findings import Refusal
+def tested():
+    raise Refusal("A", "")
+def loosely_tested():
+    raise Refusal("B", "")
+def untested():
+    raise Refusal("C", "")
+def limit():
+    while True:
+        raise Refusal("D", "")
+def tested_in_a_process():
+    raise Refusal("E", "")
+def tested_after_another():
+    raise Refusal("F", "")
+"""
+TESTS = """
+import contextlib, subprocess, sys
+import pytest
+from instrument import Refusal, planted
+from instrument.banks import pairs, pins
+from instrument.core.schemas import schema
+
+LOADED, EARLIER = schema("planted"), []
+
+def test_pin():
+    assert pins.instrument_digest(pairs.pair_for(pairs.TWO_REGISTER)) == {pin!r}
+    EARLIER.append(1)
+@pytest.mark.parametrize("check", [planted.tested, planted.limit, lambda: LOADED.check(0)])
+def test_refused(check):
+    pytest.raises(Refusal, check)
+def test_loose():
+    with contextlib.suppress(Refusal):
+        planted.loosely_tested()
+def test_process():
+    script = "from instrument import planted; planted.tested_in_a_process()"
+    assert subprocess.run([sys.executable, "-c", script]).returncode
+def test_order():
+    assert EARLIER
+    pytest.raises(Refusal, planted.tested_after_another)
+"""
+PIN = """
+from instrument.banks import pairs, pins
+print(pins.instrument_digest(pairs.pair_for(pairs.TWO_REGISTER)))
+"""
+
+
+def write(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(text, encoding="utf-8")
+
+
+def python(root, *arguments):
+    return subprocess.run([sys.executable, "-B", *arguments], cwd=root, capture_output=True, text=True)
+
+
+def contents(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def project(tmp_path):
+    """The product and the tool, with planted sites and a small suite of their own."""
+    for name in ("instrument", "grammars", "tools"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    planted = {"x-order": ["A"], "x-code": "A", "title": "1 to 9", "minimum": 1, "maximum": 9}
+    forking = "tools/disable_rejections/forking.py"
+    files = {
+        "instrument/planted.py": PLANTED,
+        "grammars/planted.schema.json": json.dumps(planted),
+        "tests/test_planted.py": TESTS.format(pin=python(tmp_path, "-c", PIN).stdout.strip()),
+        forking: (ROOT / forking).read_text(encoding="utf-8") + "_GRACE = 2\n",
+    }
+    write(tmp_path, files)
+    return tmp_path
+
+
+def test_statements_are_found_and_a_finding_is_dropped_from_its_list(tmp_path):
+    write(tmp_path, {"instrument/a.py": SOURCE})
+    sites, texts = find_sites(tmp_path)
+    marked = [number for number, line in enumerate(SOURCE.splitlines(), 1) if line.endswith("# site")]
+    assert [site.line for site in sites] == marked
+    listed = ast.unparse(ast.parse(texts["instrument/a.py"]).body[-1])
+    for enabled, expected in ((lambda key: True, ["kept", "H"]), (lambda key: False, ["kept"])):
+        names = {"Finding": str, "__rejection_enabled__": enabled}
+        exec(listed, names)
+        assert names["listed"]() == expected
+
+
+def test_assertion_keywords_are_found_but_not_conditions_or_field_names(tmp_path):
+    write(tmp_path, {"grammars/a.schema.json": SCHEMA})
+    assert [(site.line, site.code) for site in find_sites(tmp_path)[0]] == [
+        (1, '#/type: "object"'),
+        (5, "#/additionalProperties: false"),
+        (4, '#/properties/type/anyOf: [{"minimum": 1}]'),
+        (4, "#/properties/type/anyOf/0/minimum: 1"),
+    ]
+
+
+def test_each_outcome_is_reported_and_the_tree_is_untouched(project):
+    before = contents(project)
+    only = ["--only", "instrument/planted.py", "grammars/planted.schema.json"]
+    run = python(project, "-m", "tools.disable_rejections", *only)
+    assert run.returncode == 1, run.stderr
+    for expected in (
+        "8 sites: 6 statements, 2 schema keywords",
+        "instrument/planted.py:6: raise Refusal('B', '')\n    SURVIVED\n",
+        "instrument/planted.py:8: raise Refusal('C', '')\n    SURVIVED, as no test reaches it",
+        "instrument/planted.py:11: raise Refusal('D', '')\n    killed by the time limit",
+        "instrument/planted.py:15: raise Refusal('F', '')\n    UNDECIDED",
+        "grammars/planted.schema.json:1: #/maximum: 9\n    SURVIVED",
+        "4 of 8 killed (1 by the time limit), 3 survived, 1 undecided",
+    ):
+        assert expected in run.stdout
+    assert contents(project) == before
+
+
+@pytest.mark.parametrize(
+    ("test", "complaint"),
+    [
+        ("assert False", "tests fail with nothing disabled"),
+        ("assert '# A comment' not in open('instrument/banks/pins.py').read()", "the pin is not held"),
+    ],
+    ids=["baseline", "control"],
+)
+def test_a_failing_baseline_or_control_stops_the_run(project, test, complaint):
+    write(project, {"tests/test_planted.py": f"def test_one():\n    {test}\n"})
+    run = python(project, "-m", "tools.disable_rejections")
+    assert run.returncode == 2
+    assert complaint in run.stderr and "test_planted.py::test_one" in run.stderr

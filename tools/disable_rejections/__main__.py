@@ -1,0 +1,133 @@
+"""The command: a baseline and a control, then one mutant for each site."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from subprocess import CompletedProcess
+
+import click
+
+from tools.disable_rejections import copies
+from tools.disable_rejections.names import (
+    KILLED,
+    PLAN,
+    REACHED,
+    RECORD,
+    SURVIVED,
+    TIMED_OUT,
+    UNREACHED,
+    UNSOUND,
+)
+from tools.disable_rejections.sites import KEYWORD, STATEMENT, Site, find_sites
+
+ROOT = Path(__file__).resolve().parents[2]
+_REMARKS = {
+    TIMED_OUT: "killed by the time limit in {}",
+    SURVIVED: "SURVIVED",
+    UNREACHED: "SURVIVED, as no test reaches it",
+    UNSOUND: "UNDECIDED, as the run crashed or also fails with nothing disabled, in {}",
+}
+
+
+class Stop(click.ClickException):
+    exit_code = 2
+
+
+def _require(run: CompletedProcess[str], complaint: str) -> None:
+    if run.returncode:
+        raise Stop("\n".join([complaint, *(run.stdout + run.stderr).splitlines()[-30:]]))
+
+
+def _baseline_and_control(copy: Path, jobs: int) -> list[tuple[float, str, list[str]]]:
+    """Each test's time, name and sites, quickest first."""
+    control = copies.plain_copy(copy, copy.parent / "control")
+    copies.append(control / copies.PINNED_FILE, "# A comment, which changes no behaviour.\n")
+    record, reached = copy.with_name("record.jsonl"), copy.with_name("reached.txt")
+    reached.touch()
+    variables = {RECORD: str(record), REACHED: str(reached)}
+    with ThreadPoolExecutor(jobs) as pool:
+        baseline = pool.submit(copies.run_pytest, copy, f"-p{__package__}.recording", **variables)
+        commented = pool.submit(copies.run_pytest, control)
+    _require(baseline.result(), "tests fail with nothing disabled; run `make regenerate`, or repair them")
+    _require(commented.result(), f"a comment in {copies.PINNED_FILE} fails tests, so the pin is not held")
+    return sorted(tuple(json.loads(line)) for line in record.read_bytes().splitlines())
+
+
+def _outcomes(copy: Path, sites: list[Site], jobs: int) -> dict[str, list[str]]:
+    record = _baseline_and_control(copy, jobs)
+    click.echo(f"the baseline and the comment-only control survive {len(record):,} tests")
+    tests = {site.key: [test for _, test, reached in record if site.key in reached] for site in sites}
+    plan = copy.with_name("plan.json")
+    seconds = {test: taken for taken, test, _ in record}
+    plan.write_text(json.dumps({"jobs": jobs, "seconds": seconds, "tests": tests}), encoding="utf-8")
+    _require(
+        copies.run_pytest(copy, f"-p{__package__}.forking", **{PLAN: str(plan)}), "the mutants did not run"
+    )
+    outcomes = json.loads(copy.with_name("outcomes.json").read_bytes())
+    return {site.key: outcomes.get(site.key, [UNREACHED, ""]) for site in sites}
+
+
+def _chosen(sites: list[Site], paths: tuple[Path, ...]) -> list[Site]:
+    chosen = set() if paths else set(sites)
+    for path in paths:
+        if not (within := {site for site in sites if (ROOT / site.file).is_relative_to(path.resolve())}):
+            raise Stop(f"there is no rejection site in {path}")
+        chosen |= within
+    return [site for site in sites if site in chosen]
+
+
+def _describe(site: Site) -> str:
+    return f"{site.file}:{site.line}: {site.code[:140]}"
+
+
+def _report(sites: list[Site], outcomes: dict[str, list[str]]) -> bool:
+    for site in sites:
+        outcome, test = outcomes[site.key]
+        if outcome != KILLED:
+            click.echo(f"{_describe(site)}\n    {_REMARKS[outcome].format(test)}")
+    count = Counter(outcome for outcome, _ in outcomes.values())
+    killed = count[KILLED] + count[TIMED_OUT]
+    click.echo(
+        f"{killed} of {len(sites)} killed ({count[TIMED_OUT]} by the time limit), "
+        f"{count[SURVIVED] + count[UNREACHED]} survived, {count[UNSOUND]} undecided"
+    )
+    return killed == len(sites)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--only", is_flag=True, help="Take only the sites in the files and folders that follow.")
+@click.option("--jobs", type=click.IntRange(1), default=os.cpu_count() or 1, help="Processes to run at once.")
+@click.option("--list", "list_only", is_flag=True, help="Print the sites and run nothing.")
+def main(paths: tuple[Path, ...], only: bool, jobs: int, list_only: bool) -> None:
+    """Disable each rejection in turn, in a copy of the tree, and require some test to fail.
+
+    Exits with 1 if a mutant is not killed, and with 2 if the baseline or the control fails.
+    """
+    if only != bool(paths):
+        raise click.UsageError("--only and PATHS go together")
+    start = time.perf_counter()
+    with tempfile.TemporaryDirectory() as folder:
+        copy = copies.plain_copy(ROOT, Path(folder).resolve())
+        every_site, texts = find_sites(copy)
+        sites = _chosen(every_site, paths)
+        kinds = Counter(site.kind for site in sites)
+        click.echo(f"{len(sites)} sites: {kinds[STATEMENT]} statements, {kinds[KEYWORD]} schema keywords")
+        if list_only:
+            click.echo("\n".join(map(_describe, sites)))
+            return
+        for test, reason in copies.LEFT_OUT.items():
+            click.echo(f"left out {test}: {reason}")
+        copies.make_switchable(copy, texts)
+        passed = _report(sites, _outcomes(copy, sites, jobs))
+    click.echo(f"took {time.perf_counter() - start:.0f} s")
+    sys.exit(0 if passed else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""Make the switchable copy of the tree, with its pin held, and run pytest in it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+# Tests that scan the source may stay: all mutants share one text, so such a test can kill none.
+LEFT_OUT = {
+    "tests/banks/test_pins.py::test_the_instrument_digest_follows_the_pinned_files_and_nothing_else": (
+        "it requires the pin to follow the source, and the copy holds the pin constant"
+    ),
+    "tests/tools/test_disable_rejections.py": "it scans the source for sites, which the copy has rewritten",
+}
+PINNED_FILE = "instrument/banks/pins.py"
+_IGNORED = shutil.ignore_patterns(".git", ".venv", "__pycache__", ".*_cache", ".hypothesis", "build", "dist")
+_PRINT_PINS = """
+from instrument.banks import pairs, pins
+print({pair.name: pins.instrument_digest(pair) for pair in map(pairs.pair_for, pairs.LANGUAGES)})
+"""
+_HOLD_PINS = "\ninstrument_digest = cache(lambda pair: {}[pair.name])\n"
+_SWITCH = "__import__('importlib').import_module('tools.disable_rejections.switch')"
+
+
+def plain_copy(root: Path, folder: Path) -> Path:
+    copy = shutil.copytree(root, folder / "tree", ignore=_IGNORED)
+    if (root.parent / "shared").is_dir():
+        (folder / "shared").symlink_to(root.parent / "shared")
+    return copy
+
+
+def make_switchable(copy: Path, texts: dict[str, str]) -> None:
+    command = [sys.executable, "-B", "-c", _PRINT_PINS]
+    pins = subprocess.check_output(command, cwd=copy, env=_environment(copy), text=True)
+    for file, text in texts.items():
+        (copy / file).write_text(text, encoding="utf-8")
+    append(copy / PINNED_FILE, _HOLD_PINS.format(pins.strip()))
+    append(copy / "instrument/__init__.py", f"\n{_SWITCH}\n")
+    append(copy / "instrument/core/schemas.py", f"\n{_SWITCH}.switch_schemas(globals())\n")
+
+
+def append(path: Path, text: str) -> None:
+    path.write_bytes(path.read_bytes() + text.encode())
+
+
+def run_pytest(copy: Path, *options: str, **variables: str) -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, "-m", "pytest", "-q", "--tb=no", "-rfE", "--capture=sys", *options]
+    command += ["-p", "no:cacheprovider", *(f"--deselect={test}" for test in LEFT_OUT)]
+    environment = _environment(copy) | variables
+    return subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True)
+
+
+def _environment(copy: Path) -> dict[str, str]:
+    # PYTHONPATH comes before an editable install, which would lead back to the checkout.
+    return {**os.environ, "PYTHONPATH": str(copy), "PYTEST_DEBUG_TEMPROOT": str(copy.parent)}

@@ -1,0 +1,189 @@
+"""Find the places that reject input, and put each statement among them behind a switch."""
+
+import ast
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+STATEMENT, KEYWORD = "statement", "schema keyword"
+_CLASSES = frozenset({"Refusal", "CheckFailure", "Inapplicable", "Finding"})
+_COLLECTORS = frozenset({"append", "add", "extend", "insert", "setdefault"})
+_ASSERTIONS = frozenset(
+    {"type", "const", "enum", "pattern", "minLength", "maxLength", "not", "anyOf", "oneOf"}
+    | {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
+    | {"minItems", "maxItems", "uniqueItems", "contains", "minContains", "maxContains"}
+    | {"required", "dependentRequired", "minProperties", "maxProperties"}
+)
+# These assert when they are `false`, and otherwise hold a schema.
+_CLOSERS = ("additionalProperties", "unevaluatedProperties", "items", "unevaluatedItems", "propertyNames")
+
+
+@dataclass(frozen=True)
+class Site:
+    kind: str
+    key: str
+    """The name under which the switch knows the site."""
+    file: str
+    line: int
+    code: str
+
+
+def find_sites(root: Path) -> tuple[list[Site], dict[str, str]]:
+    """Every site under `root`, and the switchable text of each file that has one."""
+    trees = {
+        path.relative_to(root).as_posix(): ast.parse(path.read_bytes())
+        for path in sorted((root / "instrument").rglob("*.py"))
+    }
+    makers = _CLASSES | {name for tree in trees.values() for name in _helpers(tree)}
+    sites, texts = list[Site](), {}
+    for file, tree in trees.items():
+        guard = _Guard(file, makers)
+        text = ast.unparse(guard.visit(tree)) + "\n"
+        if guard.sites:
+            compile(text, file, "exec")
+            sites += guard.sites
+            texts[file] = text
+    for path in sorted((root / "grammars").glob("*.schema.json")):
+        file = path.relative_to(root).as_posix()
+        keywords, texts[file] = _labelled_schema(file, path.read_text(encoding="utf-8"))
+        sites += keywords
+    return sites, texts
+
+
+def _helpers(tree: ast.AST) -> Iterator[str]:
+    """Functions that make a rejection. One that takes a finding only passes it on."""
+    for node in ast.walk(tree):
+        if not isinstance(node, ast.FunctionDef) or _name(node.returns) not in _CLASSES:
+            continue
+        if all(_name(each.annotation) != "Finding" for each in node.args.args):
+            yield node.name
+
+
+def _name(node: ast.AST | None) -> str:
+    return str(getattr(node, "id", None) or getattr(node, "attr", None) or getattr(node, "value", ""))
+
+
+class _Guard(ast.NodeTransformer):
+    def __init__(self, file: str, makers: frozenset[str]) -> None:
+        self.sites: list[Site] = []
+        self._file, self._makers = file, makers
+        # The variables of the current function that hold a rejection.
+        self._caught: set[str] = set()
+        self._made: set[str] = set()
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        outer = self._caught, self._made
+        self._caught, self._made = set(), set()
+        for each in ast.walk(node):
+            if isinstance(each, ast.ExceptHandler) and each.name and _name(each.type) in _CLASSES:
+                self._caught.add(each.name)
+            elif isinstance(each, ast.Assign) and self._is_made(each.value):
+                self._made.add(_name(each.targets[0]))
+        self.generic_visit(node)
+        self._caught, self._made = outer
+        return node
+
+    def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        if node.exc is None:
+            return node
+        adds_a_place = _name(getattr(node.exc, "func", None)) in ("of", "placed") and _uses(
+            node, self._caught
+        )
+        return self._guarded(node) if self._rejects(node, self._made) and not adds_a_place else node
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        yields = isinstance(node.value, ast.Yield | ast.YieldFrom)
+        collects = isinstance(node.value, ast.Call) and _name(node.value.func) in _COLLECTORS
+        rejects = self._rejects(node, self._caught | self._made)
+        return self._guarded(node) if (yields or collects) and rejects else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        return self._guarded(node) if self._rejects(node, self._caught | self._made) else node
+
+    def visit_Assign(self, node: ast.Assign | ast.AnnAssign) -> ast.AST:
+        self._guard_elements(node)
+        return node
+
+    visit_AnnAssign = visit_Assign
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        return node if self._guard_elements(node) or not self._rejects(node, set()) else self._guarded(node)
+
+    def _guard_elements(self, statement: ast.stmt) -> bool:
+        """Drop a finding from its list: without the whole statement, a test would fail on a mere crash."""
+        before = len(self.sites)
+        for node in list(ast.walk(statement)):
+            if isinstance(node, ast.List):
+                node.elts = [self._optional(each) if self._is_made(each) else each for each in node.elts]
+            elif isinstance(node, ast.ListComp | ast.GeneratorExp) and self._is_made(node.elt):
+                node.generators[-1].ifs.append(self._switch(node.elt))
+        return len(self.sites) > before
+
+    def _is_made(self, node: ast.AST) -> bool:
+        if not isinstance(node, ast.Call):
+            return False
+        owner = node.func.value if isinstance(node.func, ast.Attribute) else node.func
+        return _name(node.func) in self._makers or _name(owner) in _CLASSES or self._is_made(owner)
+
+    def _rejects(self, node: ast.AST, variables: set[str]) -> bool:
+        return _uses(node, variables) or any(map(self._is_made, ast.walk(node)))
+
+    def _guarded(self, node: ast.stmt) -> ast.stmt:
+        return ast.If(self._switch(node), [node], [])
+
+    def _optional(self, node: ast.expr) -> ast.expr:
+        return ast.Starred(ast.IfExp(self._switch(node), ast.List([node]), ast.List([])))
+
+    def _switch(self, node: ast.stmt | ast.expr) -> ast.expr:
+        key = f"{self._file}:{node.lineno}:{node.col_offset}"
+        self.sites.append(Site(STATEMENT, key, self._file, node.lineno, ast.unparse(node)))
+        return ast.Call(ast.Name("__rejection_enabled__"), [ast.Constant(key)], [])
+
+
+def _uses(node: ast.AST, variables: set[str]) -> bool:
+    return any(isinstance(each, ast.Name) and each.id in variables for each in ast.walk(node))
+
+
+def _labelled_schema(file: str, text: str) -> tuple[list[Site], str]:
+    """The schema's assertions, and its text with `x-site` in each subschema that has one."""
+    document = json.loads(text)
+    # With a mark of its line on every key, the same pointer leads to a keyword's line.
+    marked = json.loads("".join(_marked(line, n) for n, line in enumerate(text.splitlines(), 1)))
+    sites = []
+    for pointer, node in list(_subschemas(document, ())):
+        label = f"{file}#/{'/'.join(map(str, pointer))}".rstrip("/")
+        for keyword, value in list(node.items()):
+            if keyword in _ASSERTIONS or (keyword in _CLOSERS and value is False):
+                node["x-site"] = label
+                key = f"{label}/{keyword}"
+                code = f"{key.removeprefix(file)}: {json.dumps(value)}"
+                sites.append(Site(KEYWORD, key, file, _line(marked, (*pointer, keyword)), code))
+    return sites, json.dumps(document, indent=1)
+
+
+def _marked(line: str, number: int) -> str:
+    return line.replace('":', f'@{number}":')
+
+
+def _line(marked: Any, pointer: tuple[str | int, ...]) -> int:
+    for step in pointer:
+        key = step if isinstance(step, int) else next(k for k in marked if k.rpartition("@")[0] == step)
+        marked = marked[key]
+    return int(str(key).rpartition("@")[2])
+
+
+def _subschemas(node: Any, pointer: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], Any]]:
+    """What is under `if`, `not` and `contains` is a condition and rejects nothing itself."""
+    if not isinstance(node, dict):
+        return
+    yield pointer, node
+    for name in ("then", "else", *_CLOSERS):
+        yield from _subschemas(node.get(name), (*pointer, name))
+    for name in ("properties", "patternProperties", "dependentSchemas", "$defs"):
+        for field, each in node.get(name, {}).items():
+            yield from _subschemas(each, (*pointer, name, field))
+    for name in ("allOf", "anyOf", "oneOf", "prefixItems"):
+        for index, each in enumerate(node.get(name, ())):
+            yield from _subschemas(each, (*pointer, name, index))
