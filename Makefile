@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: self-check test lint regenerate install
+.PHONY: self-check test lint gate regenerate install
 
 self-check: $(READY)
 	@for manifest in fixtures/*/manifest.json; do $(BIN)/instrument verify $$manifest --self-check || exit; done
@@ -15,6 +15,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+gate: $(READY)
+	$(BIN)/instrument record --check
+	$(BIN)/instrument gate
 
 regenerate: $(READY)
 	$(BIN)/python -m tools.regenerate

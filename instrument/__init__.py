@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from instrument.core.findings import Finding as Finding
     from instrument.core.findings import Refusal as Refusal
     from instrument.core.findings import Severity as Severity
+    from instrument.gate.counts import gate_counts as gate_counts
+    from instrument.gate.records import record as record
 
 _EXPORTS = {
     "banks.authoring": ("author",),
@@ -29,6 +31,8 @@ _EXPORTS = {
     "banks.verification": ("open_bank",),
     "core.codes": ("explain",),
     "core.findings": ("Finding", "Refusal", "Severity"),
+    "gate.counts": ("gate_counts",),
+    "gate.records": ("record",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

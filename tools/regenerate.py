@@ -1,11 +1,17 @@
 """Refresh everything that is generated. A second run changes nothing."""
 
 import json
+import os
+import sys
 from pathlib import Path
+from typing import Any
 
 import instrument
 from instrument.core.codes import registry
+from instrument.core.findings import has_error
 from instrument.pages.codes import reference_page
+from instrument.pages.html import markdown_page
+from instrument.pages.terminal import finding_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 # Each folder under fixtures/ is named after its language, and its bank is sealed from these sources.
@@ -28,10 +34,27 @@ def seal_fixtures(language: str, sources: tuple[str, ...]) -> None:
     )
 
 
+def render_validation_page() -> None:
+    source = (ROOT / "validation" / "README.md").read_text(encoding="utf-8")
+    (ROOT / "validation" / "index.html").write_bytes(markdown_page(source))
+
+
+def require(result: Any) -> None:
+    """Print what a step changed, and stop if it failed."""
+    for line in finding_lines(result.findings):
+        print(line.replace(f"{ROOT}{os.sep}", ""))
+    if has_error(result.findings):
+        sys.exit(1)
+
+
 def main() -> None:
     for language, sources in BANKS.items():
         seal_fixtures(language, sources)
     (ROOT / "docs" / "codes.md").write_bytes(reference_page(registry().values()).encode())
+    require(instrument.record(ROOT))
+    render_validation_page()
+    require(instrument.gate_counts(ROOT / "pyproject.toml", fix=True))
+    render_validation_page()
 
 
 if __name__ == "__main__":

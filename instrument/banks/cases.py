@@ -8,11 +8,10 @@ from typing import Any
 from instrument.banks.manifest import Manifest
 from instrument.core import limits
 from instrument.core.codes import registry
-from instrument.core.files import read_bounded
+from instrument.core.documents import Document
 from instrument.core.findings import Refusal, clip
 from instrument.core.schemas import schema
-from instrument.core.strict_json import describe, loads, locate, value_offsets
-from instrument.core.text import decode_text
+from instrument.core.strict_json import describe
 
 _BUILT_IN = Path(__file__).with_name("catalogue")
 _CODE = "NEGATIVE_FIXTURE"
@@ -65,27 +64,17 @@ def catalogue(manifest: Manifest) -> list[Case]:
 
 
 def _read_cases(file: str, *, built_in: bool) -> list[Case]:
+    document = Document.read(file, limits.SOURCE_BYTES, _CODE)
     try:
-        text = decode_text(read_bounded(file, limits.SOURCE_BYTES, _CODE, _CODE), _CODE)
-        document = loads(text, _CODE)
-    except Refusal as refusal:
-        raise refusal.placed(file=file) from None
-    try:
-        schema("negative-fixtures").check(document)
-        starts = {} if built_in else _case_lines(text)
+        schema("negative-fixtures").check(document.fields)
         return [
-            _case(document, index, None if built_in else file, starts.get(index))
-            for index in range(len(document["cases"]))
+            _case(document.fields, index, None, None)
+            if built_in
+            else _case(document.fields, index, file, document.place_of(("cases", index))["line"])
+            for index in range(len(document.fields["cases"]))
         ]
     except Refusal as refusal:
-        raise Refusal.of(f.placed(file=file, **locate(text, f.pointer)) for f in refusal.findings) from None
-
-
-def _case_lines(text: str) -> dict[str | int, int]:
-    starts = ((pointer, offset) for pointer, offset in value_offsets(text) if len(pointer) == 2)
-    return {
-        pointer[1]: text.count("\n", 0, offset) + 1 for pointer, offset in starts if pointer[0] == "cases"
-    }
+        raise Refusal.of(map(document.place, refusal.findings)) from None
 
 
 def _case(document: dict[str, Any], index: int, file: str | None, line: int | None) -> Case:

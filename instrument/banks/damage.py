@@ -1,7 +1,6 @@
 """Build copies of a valid bank that each have exactly one defect."""
 
 import copy
-import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -21,7 +20,7 @@ from instrument.core import limits
 from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal, clip
 from instrument.core.outputs import Outputs
-from instrument.core.strict_json import Number, canonical, load_row, pretty
+from instrument.core.strict_json import canonical, lenient_json, load_row, pretty
 from instrument.readers.lines import Block, check_row_size
 
 # A self-check of a file-backed bank uses this many items, and any later one that a case names.
@@ -102,7 +101,7 @@ def _files(bank: Bank, case: Case, file: str, whole: bool) -> Iterator[tuple[str
     inline = bank.manifest.inline and not _needs_file(case)
     manifest = _manifest_bytes(document, case) if inline else None
     if manifest is None or len(manifest) > limits.MANIFEST_BYTES - _ROOM:
-        sealed = b"".join(_encode(item) + b"\n" for item in document["items"])
+        sealed = b"".join(lenient_json(item) + b"\n" for item in document["items"])
         head = _edit_text(sealed, case, "items")
         # The digest follows an edit to the text, unless its failing to do so is the defect.
         digested = sealed if case.expect == "ITEMS_HASH_MISMATCH" else _as_digested(head)
@@ -171,7 +170,7 @@ def _manifest_bytes(document: dict[str, Any], case: Case) -> bytes:
     document = copy.deepcopy(document)
     edits = [edit for edit in case.edits if edit["op"] not in TEXT_EDITS and item_index(edit["path"]) is None]
     edit_values(document, edits, pair_for(document["language"]))
-    return _encode(document, indent=True)
+    return lenient_json(document, indent=True)
 
 
 def _edit_text(data: bytes, case: Case, file: str) -> bytes:
@@ -179,15 +178,3 @@ def _edit_text(data: bytes, case: Case, file: str) -> bytes:
         if edit["op"] in TEXT_EDITS and edit.get("file", "manifest") == file:
             data = edit_bytes(data, edit)
     return data
-
-
-def _encode(value: object, *, indent: bool = False) -> bytes:
-    try:
-        return pretty(value) if indent else canonical(value)
-    except UnicodeEncodeError:
-        # A lone surrogate can be written only as an escape.
-        return json.dumps(value, sort_keys=True, separators=(",", ":"), default=_as_float).encode()
-
-
-def _as_float(number: Number) -> float:
-    return float(number.text)

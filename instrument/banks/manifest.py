@@ -3,34 +3,25 @@
 import os
 import stat
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from instrument.banks import pins
 from instrument.banks.pairs import Pair, pair_for
 from instrument.banks.provenance import provenance_findings
 from instrument.core import limits
+from instrument.core.documents import Document
 from instrument.core.files import StrPath, read_bounded, reason
 from instrument.core.findings import Finding, Pointer, Refusal
 from instrument.core.schemas import schema
-from instrument.core.strict_json import describe, loads, value_offsets
-from instrument.core.text import decode_text, place_at
+from instrument.core.strict_json import describe
 from instrument.readers.lines import Block, blocks
 
 FORMAT = "instrument.manifest.v1"
 PUBLISHED_FORMAT = "noophorics.offline_program_output.v1"
 
 
-@dataclass(frozen=True)
-class Manifest:
-    """A manifest's bytes and decoded fields. `file` is None when it was given as bytes."""
-
-    file: str | None
-    raw: bytes
-    text: str
-    fields: Any
+class Manifest(Document):
+    """A manifest whose fields are decoded, but not yet checked."""
 
     @property
     def pair(self) -> Pair:
@@ -49,19 +40,6 @@ class Manifest:
     def files(self) -> list[str]:
         """Every file of the bank."""
         return [] if self.file is None else [self.file] if self.inline else [self.file, self.items_file]
-
-    def place(self, finding: Finding, prefix: Pointer = ()) -> Finding:
-        """Give a finding the line of the value that it points to, unless it is in another file."""
-        if finding.file not in (None, self.file):
-            return finding
-        pointer = (*prefix, *finding.pointer)
-        while pointer not in self._offsets:
-            pointer = pointer[:-1]
-        return finding.placed(file=self.file, **place_at(self.text, self._offsets[pointer]))
-
-    @cached_property
-    def _offsets(self) -> dict[Pointer, int]:
-        return dict(value_offsets(self.text))
 
     def member(self, relative: str, code: str, pointer: Pointer) -> Path:
         """Resolve a file that the manifest names, which must be a regular file inside its folder."""
@@ -102,11 +80,7 @@ def read_manifest(source: StrPath | bytes) -> Manifest:
     else:
         file = os.fspath(source)
         raw = read_bounded(file, limits.MANIFEST_BYTES, "MANIFEST_IO", "MANIFEST_SIZE")
-    try:
-        text = decode_text(raw, "MANIFEST_JSON")
-        return Manifest(file, raw, text, loads(text, "MANIFEST_JSON"))
-    except Refusal as refusal:
-        raise refusal.placed(file=file) from None
+    return Manifest.decode(file, raw, "MANIFEST_JSON")
 
 
 def check_header(manifest: Manifest) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 import codecs
 import platform
-import sys
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -25,6 +25,7 @@ SHARED_SOURCES = (
     "banks/verification.py",
     "checker/failure.py",
     "core/digests.py",
+    "core/documents.py",
     "core/files.py",
     "core/findings.py",
     "core/grammars.py",
@@ -105,7 +106,9 @@ def current_pins(pair: Pair, *, exact_runtime: bool = False) -> dict[str, Any]:
 
 def runtime_drift(pinned: dict[str, str]) -> Iterator[Finding]:
     running = running_runtime()
-    if pinned["implementation"] != running["implementation"] or not _admits(pinned["version"]):
+    if pinned["implementation"] != running["implementation"] or not admits(
+        pinned["version"], running["version"]
+    ):
         yield Finding(
             "RUNTIME_MISMATCH",
             f"the bank is pinned to {clip(pinned['implementation'])} {pinned['version']}, "
@@ -130,7 +133,9 @@ def instrument_drift(pinned: str, pair: Pair) -> Iterator[Finding]:
         )
 
 
-def _admits(version: str) -> bool:
-    if version.startswith(">="):
-        return sys.version_info[:3] >= tuple(map(int, version[2:].split(".")))
-    return version == platform.python_version()
+def admits(pinned: str, version: object) -> bool:
+    """Whether a pinned version, exact or a floor, allows a Python version."""
+    numbers = re.match(r"(\d{1,4})\.(\d{1,4})\.(\d{1,4})", version) if isinstance(version, str) else None
+    if numbers and pinned.startswith(">="):
+        return tuple(map(int, numbers.groups())) >= tuple(map(int, pinned[2:].split(".")))
+    return version == pinned

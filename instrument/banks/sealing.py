@@ -1,6 +1,7 @@
 """Write banks: seal checked items under a new manifest, or renew the pins of an existing one."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
@@ -51,6 +52,14 @@ def items_file_name(manifest_file: str) -> str:
     folder, name = os.path.split(manifest_file)
     prefix = "" if name == "manifest.json" else name.removesuffix(".json") + "."
     return os.path.join(folder, prefix + "items.jsonl")
+
+
+def manifest_file_name(file: str) -> str:
+    """The inverse of `items_file_name`. Any other file is taken to be a manifest itself."""
+    folder, name = os.path.split(file)
+    if match := re.fullmatch(r"(?:(.+)\.)?items(?:\.sealed)?\.jsonl", name):
+        return os.path.join(folder, f"{match[1] or 'manifest'}.json")
+    return file
 
 
 def new_header(

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO, Any
 
-from instrument.banks.manifest import Manifest
 from instrument.banks.pairs import Pair
 from instrument.banks.rows import place_in_row
 from instrument.core import limits
+from instrument.core.documents import Document
 from instrument.core.files import read_at_most, reason
 from instrument.core.findings import Finding, Pointer, Refusal
-from instrument.core.strict_json import load_row, loads
+from instrument.core.strict_json import load_row
 from instrument.core.text import decode_text, place_at, wide_encoding
 from instrument.languages.interface import Draft
 from instrument.readers.lines import check_row_size, rows
@@ -76,8 +76,7 @@ def _json_lines(stream: IO[bytes]) -> Iterator[Supplied | Refusal]:
 
 def _json(file: str, data: bytes) -> Iterator[Supplied | Refusal]:
     """One item, a list of items, or a manifest whose items were edited."""
-    text = decode_text(data, "SOURCE_SYNTAX")
-    document = Manifest(file, data, text, loads(text, "SOURCE_SYNTAX"))
+    document = Document.decode(file, data, "SOURCE_SYNTAX")
     found = document.fields
     prefix: Pointer = ()
     if isinstance(found, dict) and "items" in found:

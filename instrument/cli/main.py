@@ -4,10 +4,13 @@ import click
 
 from instrument.cli.bank import bank
 from instrument.cli.explain import explain
+from instrument.cli.record import record
 from instrument.cli.verify import verify
 
 
-@click.group(commands=[verify, bank, explain], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[verify, bank, record, explain], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="instrument-verifier", prog_name="instrument")
 def main() -> None:
     """Check the instruments of model evaluation without running any of them as code.

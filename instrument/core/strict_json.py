@@ -80,6 +80,16 @@ def pretty(value: object) -> bytes:
     return msgspec.json.format(canonical(value), indent=2) + b"\n"
 
 
+def lenient_json(value: object, *, indent: bool = False) -> bytes:
+    """As `canonical` or `pretty`, but a lone surrogate is written as an escape."""
+    try:
+        return pretty(value) if indent else canonical(value)
+    except UnicodeEncodeError:
+        return json.dumps(
+            value, sort_keys=True, separators=(",", ":"), default=lambda n: float(n.text)
+        ).encode()
+
+
 def loads(text: str, code: str) -> Any:
     """Decode `text`, or refuse it with `code` (or DUPLICATE_JSON_KEY) and a place."""
     if text.count("[") + text.count("{") > limits.JSON_DEPTH:

@@ -1,0 +1,48 @@
+"""A JSON file with its text, so that a finding about a value can be given that value's line."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from instrument.core.files import read_bounded
+from instrument.core.findings import Finding, Pointer, Refusal
+from instrument.core.strict_json import loads, value_offsets
+from instrument.core.text import decode_text, place_at
+
+
+@dataclass(frozen=True)
+class Document:
+    """`file` is None when the document was given as bytes."""
+
+    file: str | None
+    raw: bytes
+    text: str
+    fields: Any
+
+    @classmethod
+    def decode(cls, file: str | None, raw: bytes, code: str) -> Self:
+        try:
+            text = decode_text(raw, code)
+            return cls(file, raw, text, loads(text, code))
+        except Refusal as refusal:
+            raise refusal.placed(file=file) from None
+
+    @classmethod
+    def read(cls, file: str, limit: int, code: str) -> Self:
+        return cls.decode(file, read_bounded(file, limit, code, code), code)
+
+    def place(self, finding: Finding, prefix: Pointer = ()) -> Finding:
+        """Give a finding the line of the value that it points to, unless it is in another file."""
+        if finding.file not in (None, self.file):
+            return finding
+        return finding.placed(file=self.file, **self.place_of((*prefix, *finding.pointer)))
+
+    def place_of(self, pointer: Pointer) -> dict[str, Any]:
+        """The place of the value at `pointer`, or of the nearest value that encloses it."""
+        while pointer not in self._offsets:
+            pointer = pointer[:-1]
+        return place_at(self.text, self._offsets[pointer])
+
+    @cached_property
+    def _offsets(self) -> dict[Pointer, int]:
+        return dict(value_offsets(self.text))

@@ -1,0 +1,1 @@
+"""Validation records, and the gate on the figures that pages state."""

@@ -1,0 +1,55 @@
+"""Self-contained HTML pages from the one set of templates. Every value is escaped unless marked."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from instrument.core.files import StrPath
+from instrument.core.outputs import Outputs
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+@cache
+def environment() -> jinja2.Environment:
+    env = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    style = (TEMPLATES / "style.css").read_text(encoding="utf-8")
+    # The policy admits this one style sheet and nothing else, so markup that slipped through would be inert.
+    env.globals |= {
+        "style": Markup(style),
+        "style_hash": base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+    }
+    env.filters |= {"count": "{:,}".format, "percent": "{:.1%}".format}
+    return env
+
+
+def render(template: str, **values: Any) -> Iterator[bytes]:
+    for part in environment().get_template(template).generate(**values):
+        yield part.encode(errors="backslashreplace")
+
+
+def write_page(outputs: Outputs, file: StrPath, template: str, **values: Any) -> None:
+    with outputs.open(file) as stream:
+        stream.writelines(render(template, **values))
+
+
+def markdown_page(markdown: str) -> bytes:
+    """One of our own Markdown pages as HTML, titled by its first heading."""
+    from markdown_it import MarkdownIt
+
+    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
+    title = next((line[2:] for line in markdown.splitlines() if line.startswith("# ")), "instrument")
+    return b"".join(render("markdown.html", title=title, body=Markup(body)))
