@@ -32,7 +32,8 @@ def check(found):
     made = Finding("G").placed(line=1)
     yield made  # site
 def listed():
-    return ["kept", Finding("H")]  # site
+    more = [Finding(code) for code in "I"]  # site
+    return ["kept", Finding("H"), *more]  # site
 """
 SCHEMA = """{"type": "object",
 "if": {"required": ["a"]},
@@ -123,7 +124,7 @@ def test_statements_are_found_and_a_finding_is_dropped_from_its_list(tmp_path):
     marked = [number for number, line in enumerate(SOURCE.splitlines(), 1) if line.endswith("# site")]
     assert [site.line for site in sites] == marked
     listed = ast.unparse(ast.parse(texts["instrument/a.py"]).body[-1])
-    for enabled, expected in ((lambda key: True, ["kept", "H"]), (lambda key: False, ["kept"])):
+    for enabled, expected in ((lambda key: True, ["kept", "H", "I"]), (lambda key: False, ["kept"])):
         names = {"Finding": str, "__rejection_enabled__": enabled}
         exec(listed, names)
         assert names["listed"]() == expected

@@ -40,16 +40,24 @@ def find_sites(root: Path) -> tuple[list[Site], dict[str, str]]:
     sites, texts = list[Site](), {}
     for file, tree in trees.items():
         guard = _Guard(file, makers)
-        text = ast.unparse(guard.visit(tree)) + "\n"
+        guard.visit(tree)
         if guard.sites:
-            compile(text, file, "exec")
             sites += guard.sites
-            texts[file] = text
+            texts[file] = _spliced((root / file).read_bytes(), guard.insertions)
+            compile(texts[file], file, "exec")
     for path in sorted((root / "grammars").glob("*.schema.json")):
         file = path.relative_to(root).as_posix()
         keywords, texts[file] = _labelled_schema(file, path.read_text(encoding="utf-8"))
         sites += keywords
     return sites, texts
+
+
+def _spliced(source: bytes, insertions: list[tuple[int, int, str]]) -> str:
+    """The rest of the text stays as it is, since some tests plant faults in it by search and replace."""
+    lines = source.splitlines(keepends=True)
+    for line, column, text in sorted(insertions, reverse=True):
+        lines[line - 1] = lines[line - 1][:column] + text.encode() + lines[line - 1][column:]
+    return b"".join(lines).decode()
 
 
 def _helpers(tree: ast.AST) -> Iterator[str]:
@@ -65,15 +73,16 @@ def _name(node: ast.AST | None) -> str:
     return str(getattr(node, "id", None) or getattr(node, "attr", None) or getattr(node, "value", ""))
 
 
-class _Guard(ast.NodeTransformer):
+class _Guard(ast.NodeVisitor):
     def __init__(self, file: str, makers: frozenset[str]) -> None:
         self.sites: list[Site] = []
+        self.insertions: list[tuple[int, int, str]] = []
         self._file, self._makers = file, makers
         # The variables of the current function that hold a rejection.
         self._caught: set[str] = set()
         self._made: set[str] = set()
 
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> None:
         outer = self._caught, self._made
         self._caught, self._made = set(), set()
         for each in ast.walk(node):
@@ -83,42 +92,44 @@ class _Guard(ast.NodeTransformer):
                 self._made.add(_name(each.targets[0]))
         self.generic_visit(node)
         self._caught, self._made = outer
-        return node
 
-    def visit_Raise(self, node: ast.Raise) -> ast.AST:
-        if node.exc is None:
-            return node
+    def visit_Raise(self, node: ast.Raise) -> None:
         adds_a_place = _name(getattr(node.exc, "func", None)) in ("of", "placed") and _uses(
             node, self._caught
         )
-        return self._guarded(node) if self._rejects(node, self._made) and not adds_a_place else node
+        if self._rejects(node, self._made) and not adds_a_place:
+            self._guard(node)
 
-    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+    def visit_Expr(self, node: ast.Expr) -> None:
         yields = isinstance(node.value, ast.Yield | ast.YieldFrom)
         collects = isinstance(node.value, ast.Call) and _name(node.value.func) in _COLLECTORS
         rejects = self._rejects(node, self._caught | self._made)
-        return self._guarded(node) if (yields or collects) and rejects else node
+        if (yields or collects) and rejects:
+            self._guard(node)
 
-    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
-        return self._guarded(node) if self._rejects(node, self._caught | self._made) else node
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        if self._rejects(node, self._caught | self._made):
+            self._guard(node)
 
-    def visit_Assign(self, node: ast.Assign | ast.AnnAssign) -> ast.AST:
+    def visit_Assign(self, node: ast.Assign | ast.AnnAssign) -> None:
         self._guard_elements(node)
-        return node
 
     visit_AnnAssign = visit_Assign
 
-    def visit_Return(self, node: ast.Return) -> ast.AST:
-        return node if self._guard_elements(node) or not self._rejects(node, set()) else self._guarded(node)
+    def visit_Return(self, node: ast.Return) -> None:
+        if not self._guard_elements(node) and self._rejects(node, set()):
+            self._guard(node)
 
     def _guard_elements(self, statement: ast.stmt) -> bool:
         """Drop a finding from its list: without the whole statement, a test would fail on a mere crash."""
         before = len(self.sites)
-        for node in list(ast.walk(statement)):
+        for node in ast.walk(statement):
             if isinstance(node, ast.List):
-                node.elts = [self._optional(each) if self._is_made(each) else each for each in node.elts]
+                for each in filter(self._is_made, node.elts):
+                    self.insertions.append((each.lineno, each.col_offset, "*(["))
+                    self._insert_at_end(each, 0, f"] if {self._switch(each)} else [])")
             elif isinstance(node, ast.ListComp | ast.GeneratorExp) and self._is_made(node.elt):
-                node.generators[-1].ifs.append(self._switch(node.elt))
+                self._insert_at_end(node, -1, f" if {self._switch(node.elt)}")
         return len(self.sites) > before
 
     def _is_made(self, node: ast.AST) -> bool:
@@ -130,16 +141,17 @@ class _Guard(ast.NodeTransformer):
     def _rejects(self, node: ast.AST, variables: set[str]) -> bool:
         return _uses(node, variables) or any(map(self._is_made, ast.walk(node)))
 
-    def _guarded(self, node: ast.stmt) -> ast.stmt:
-        return ast.If(self._switch(node), [node], [])
+    def _guard(self, node: ast.stmt) -> None:
+        self.insertions.append((node.lineno, node.col_offset, f"if {self._switch(node)}: "))
 
-    def _optional(self, node: ast.expr) -> ast.expr:
-        return ast.Starred(ast.IfExp(self._switch(node), ast.List([node]), ast.List([])))
+    def _insert_at_end(self, node: ast.expr, shift: int, text: str) -> None:
+        assert node.end_lineno and node.end_col_offset
+        self.insertions.append((node.end_lineno, node.end_col_offset + shift, text))
 
-    def _switch(self, node: ast.stmt | ast.expr) -> ast.expr:
+    def _switch(self, node: ast.stmt | ast.expr) -> str:
         key = f"{self._file}:{node.lineno}:{node.col_offset}"
         self.sites.append(Site(STATEMENT, key, self._file, node.lineno, ast.unparse(node)))
-        return ast.Call(ast.Name("__rejection_enabled__"), [ast.Constant(key)], [])
+        return f"__rejection_enabled__({key!r})"
 
 
 def _uses(node: ast.AST, variables: set[str]) -> bool:
