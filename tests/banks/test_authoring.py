@@ -155,3 +155,16 @@ def test_output_is_replaced_only_by_force_and_input_never(seal, tmp_path):
 def test_refusals(data, name, options, code, seal, tmp_path):
     assert codes(refusal(seal, data, name, **options)) == [code]
     assert os.listdir(tmp_path) == [name]
+
+
+def test_an_empty_list_of_items_is_not_sealed(tmp_path):
+    source, out = write_json(tmp_path / "none.json", []), tmp_path / "bank.json"
+    assert codes(refusal(instrument.author, source, out)) == ["ITEM_COUNT"]
+    assert not out.exists()
+
+
+def test_an_empty_file_is_refused_beside_a_good_one(tmp_path):
+    good, empty = write_json(tmp_path / "good.json", ITEM), tmp_path / "empty.jsonl"
+    empty.touch()
+    (finding,) = refusal(instrument.author, [good, empty], tmp_path / "bank.json").findings
+    assert (finding.code, finding.file) == ("ITEM_COUNT", str(empty))

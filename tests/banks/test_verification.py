@@ -1,7 +1,9 @@
+import errno
 import json
 import os
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -169,3 +171,18 @@ UNSEALED = {"spec_sha256": "0" * 64}
 )
 def test_of_two_faults_in_an_item_the_earlier_check_speaks_first(faulty, expected):
     assert codes(instrument.verify(encoded(manifest([item(), faulty])))) == expected
+
+
+def test_an_items_file_that_fails_while_it_is_read_is_refused(tmp_path, monkeypatch):
+    def failing(stream):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr("instrument.banks.manifest.blocks", failing)
+    (finding,) = instrument.verify(file_bank(tmp_path, [item()])).findings
+    assert (finding.code, finding.pointer) == ("ITEMS_PATH", ("items", "path"))
+
+
+def test_a_self_check_without_a_temporary_folder_is_refused(tmp_path, monkeypatch, cli):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
+    run = cli("verify", file_bank(tmp_path, [item()]), "--self-check", "--json")
+    assert (run.status, run.json["code"]) == (1, "OUTPUT_IO")

@@ -73,3 +73,9 @@ def test_a_place_that_cannot_hold_a_file_is_refused(tmp_path, old, name):
     os.mkfifo(tmp_path / "pipe")
     assert refusal(write, tmp_path / name, force=True).code == "OUTPUT_IO"
     assert contents(tmp_path) == {"old": b"old", "pipe": False}
+
+
+def test_the_name_of_a_folder_is_refused_even_if_it_is_absent(tmp_path):
+    name = f"{tmp_path / 'absent'}{os.sep}"
+    (finding,) = refusal(write, name).findings
+    assert (finding.code, finding.file, contents(tmp_path)) == ("OUTPUT_IO", name, {})

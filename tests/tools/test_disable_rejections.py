@@ -31,6 +31,8 @@ def check(found):
     found.append(place(found[0]))
     made = Finding("G").placed(line=1)
     yield made  # site
+    if isinstance(other, Refusal):
+        found += other.findings  # site
 def listed():
     more = [Finding(code) for code in "I"]  # site
     return ["kept", Finding("H"), *more]  # site

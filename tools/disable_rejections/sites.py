@@ -88,6 +88,8 @@ class _Guard(ast.NodeVisitor):
         for each in ast.walk(node):
             if isinstance(each, ast.ExceptHandler) and each.name and _name(each.type) in _CLASSES:
                 self._caught.add(each.name)
+            elif isinstance(each, ast.Call) and _name(each.func) == "isinstance":
+                self._caught.update(_name(each.args[0]) for kind in each.args[1:] if _name(kind) in _CLASSES)
             elif isinstance(each, ast.Assign) and self._is_made(each.value):
                 self._made.add(_name(each.targets[0]))
         self.generic_visit(node)
