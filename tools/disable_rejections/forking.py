@@ -21,7 +21,7 @@ from _pytest.runner import runtestprotocol
 from tools.disable_rejections import switch
 from tools.disable_rejections.names import KILLED, PLAN, SURVIVED, TIMED_OUT, UNSOUND
 
-_MEMORY_BYTES, _FILE_BYTES = 2 << 30, 1 << 30
+_MEMORY_BYTES = 2 << 30
 # A test may take this many seconds, plus this multiple of its time in the baseline.
 _GRACE, _SLOWDOWN = 10, 5
 _FAILED = 10
@@ -63,7 +63,6 @@ class _Runner:
         try:
             os.setsid()
             resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
-            resource.setrlimit(resource.RLIMIT_FSIZE, (_FILE_BYTES, _FILE_BYTES))
             os.environ["PYTEST_DEBUG_TEMPROOT"] = str(folder)
             if trial.site:
                 switch.disable(trial.site)
