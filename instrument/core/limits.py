@@ -17,3 +17,10 @@ FINDINGS = 200
 
 # two-register-arithmetic-v1: keeps every step within reach of mental arithmetic.
 TWO_REGISTER_STATE = 10_000
+
+# A page is held with the source place of each character. No page that people read is this long.
+PAGE_BYTES = 2_000_000
+# A results file is decoded whole, to follow a field or count its rows.
+RECORD_BYTES = 64_000_000
+# Digits and exponent of a figure or a fact: room for any double, while exact arithmetic stays instant.
+FIGURE_DIGITS = 400

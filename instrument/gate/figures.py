@@ -1,0 +1,80 @@
+"""The numbers in a page's text: where each is, what it says, and how to write another in its style."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from instrument.core import limits
+from instrument.gate import words
+
+GROUP_SPACES = "\u00a0\u2009\u202f"
+PERCENT = r"(?: ?%| per ?cent\b)"
+_SEPARATORS = f",'_{GROUP_SPACES}"
+# This takes all that a reader would take for one number, even where `_DECIMAL` then cannot read it.
+_DIGITS = (
+    rf"(?:[0-9]{{1,3}}(?: [0-9]{{3}}(?![0-9]))++|[0-9]++|(?<![\w.)])\.[0-9]++)"
+    rf"(?:[.{_SEPARATORS}][0-9]++)*+(?:e[-+]?[0-9]++)?"
+)
+_TAIL = rf"(?: point {words.PATTERN}| and a half\b|[ -](?:dozen|hundred|thousand|[mb]illion|trillion)\b)*+"
+_FIGURE = re.compile(
+    rf"(?P<number>(?P<sign>(?<![\w%)-])[-+](?=[0-9.])|\bminus )?"
+    rf"(?:(?P<digits>{_DIGITS})|\b(?P<words>{words.PATTERN}))(?P<tail>{_TAIL}))(?P<percent>{PERCENT})?"
+)
+_DECIMAL = re.compile(
+    rf"(?:[1-9][0-9]{{0,2}}(?P<separator>[{_SEPARATORS}])[0-9]{{3}}(?:(?P=separator)[0-9]{{3}})*|[0-9]*)"
+    r"(?:\.(?P<places>[0-9]+))?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """Offsets are in the visible text. The number ends at `number_end`, and its percent sign at `end`."""
+
+    start: int
+    number_end: int
+    end: int
+    value: Fraction | None
+    """None for a number that cannot be read without a guess, such as `34,2`."""
+    places: int = 0
+    separator: str = ""
+    in_words: bool = False
+
+    @property
+    def percent(self) -> bool:
+        return self.end > self.number_end
+
+    def agrees(self, true: Fraction) -> bool:
+        """Whether `true` rounds to this figure. An exact tie may go either way, as conventions differ."""
+        return self.value is not None and abs(self.value - true) * 2 * 10**self.places <= 1
+
+    def restyled(self, true: Fraction, old: str) -> str:
+        """`true`, written as `old` (this figure's number) is."""
+        units = int(abs(true) * 10**self.places + Fraction(1, 2))
+        negative = true < 0 and units > 0
+        if self.in_words and units < words.LIMIT:
+            text = "minus " * negative + words.spelled(units, with_and=" and " in old.lower())
+            return text.upper() if old.isupper() else text.capitalize() if old[0].isupper() else text
+        whole, part = divmod(units, 10**self.places)
+        text = f"{whole:,}".replace(",", self.separator) + (f".{part:0{self.places}}" if self.places else "")
+        if old.lstrip("+-−–").startswith("."):
+            text = text.removeprefix("0")
+        return ((old[0] if old[0] in "−–" else "-") if negative else "+" * (old[0] == "+")) + text
+
+
+def figures_in(folded: str) -> list[Figure]:
+    """Every number in folded text, each taken whole."""
+    return [_figure(found) for found in _FIGURE.finditer(folded)]
+
+
+def _figure(found: re.Match[str]) -> Figure:
+    span = found.start(), found.end("number"), found.end()
+    sign = -1 if found["sign"] in ("-", "minus ") else 1
+    if found["tail"] or len(found[0]) > limits.FIGURE_DIGITS:
+        return Figure(*span, None)
+    if found["words"]:
+        return Figure(*span, Fraction(sign * words.value_of(found["words"])), in_words=True)
+    if not (decimal := _DECIMAL.fullmatch(found["digits"])):
+        return Figure(*span, None)
+    places = len(decimal["places"] or "")
+    value = Fraction(sign * int(re.sub("[^0-9]", "", decimal[0])), 10**places)
+    return Figure(*span, value, places, decimal["separator"] or "")

@@ -1,0 +1,121 @@
+"""Markdown's visible text. It is rendered to bare HTML, each character of which keeps its source offset."""
+
+import html
+import re
+from array import array
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from instrument.gate.visible import Visible, visible_html
+
+_CONTAINER_MARKS = re.compile(r"(?:[ \t>]|(?:[-+*]|[0-9]+[.)])[ \t])*+")
+
+
+def visible_markdown(source: str) -> Visible:
+    rendering = _Rendering(source)
+    for token in _parser().parse(source):
+        rendering.block(token)
+    seen, offsets = visible_html("".join(rendering.html)), rendering.offsets
+    starts = array("i", (offsets[start] for start in seen.starts))
+    return Visible(seen.text, starts, array("i", (offsets[end - 1] + 1 for end in seen.ends)))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
+    parser.inline.ruler.before("text", "place", _mark_place)
+    return parser
+
+
+def _mark_place(state: StateInline, silent: bool) -> bool:
+    """Inline tokens have no place of their own, so put one before whatever the next rule makes."""
+    if not silent:
+        state.push("place", "", 0).meta["offset"] = state.pos
+    return False
+
+
+class _Rendering:
+    def __init__(self, source: str) -> None:
+        self.html: list[str] = []
+        self.offsets = array("i")
+        self._source = source
+        self._lines = [0, *(found.end() for found in re.finditer("\n", source)), len(source) + 1]
+        self._row: tuple[int, int] | None = None
+        """In a table row: where the next cell may start, and where the row ends."""
+
+    def block(self, token: Token) -> None:
+        line = token.map[0] if token.map else 0
+        if token.type == "tr_open":
+            marks = _CONTAINER_MARKS.match(self._source, self._lines[line])
+            self._row = marks.end() if marks else self._lines[line], self._lines[line + 1]
+        elif token.type == "tr_close":
+            self._row = None
+        elif token.type == "inline":
+            self._inline(
+                token, self._cell(token.content, *self._row) if self._row else self._align(token, line)
+            )
+        elif token.type == "html_block":
+            self._raw(token.content, self._align(token, line))
+        elif token.type in ("fence", "code_block"):
+            self._made("<pre>")
+            self._text(token.content, self._align(token, line + (token.type == "fence")))
+            self._made("</pre>")
+        self._made("<p>")
+
+    def _align(self, token: Token, first_line: int) -> list[int]:
+        """Each line of a block's content ends a source line, but for indents and closing marks."""
+        offsets: list[int] = []
+        start = self._lines[first_line]
+        for line in token.content.split("\n"):
+            words = line.lstrip()
+            # The parser drops a paragraph's first lines if they hold only no-break spaces.
+            for number in range(first_line, len(self._lines) - 1):
+                found = self._source.rfind(words, self._lines[number], self._lines[number + 1] - 1)
+                if found >= 0:
+                    start, first_line = found, number + 1
+                    break
+            offsets += [start] * (len(line) - len(words)) + list(range(start, start + len(words) + 1))
+        return offsets
+
+    def _cell(self, content: str, cursor: int, end: int) -> list[int]:
+        offsets = []
+        for char in content:
+            cursor = max(self._source.find(char, cursor, end), cursor) + 1
+            offsets.append(cursor - 1)
+        self._row = cursor, end
+        return offsets
+
+    def _inline(self, token: Token, offsets: list[int]) -> None:
+        at = 0
+        for child in token.children or ():
+            if child.type == "place":
+                at = child.meta["offset"]
+            elif child.type in ("softbreak", "hardbreak"):
+                self._raw(" ", offsets[at : at + 1])
+            elif child.type == "html_inline" or child.info == "entity":
+                text = child.markup or child.content
+                self._raw(text, offsets[at : at + len(text)])
+            elif child.type in ("text", "text_special", "code_inline"):
+                if child.type == "code_inline":
+                    at += len(child.markup)
+                    # One space of padding is not part of a code span.
+                    at += token.content[at : at + len(child.content)].replace("\n", " ") != child.content
+                elif child.type == "text_special":
+                    at += len(child.markup) - len(child.content)
+                self._text(child.content, offsets[at : at + len(child.content)])
+                at += len(child.content)
+
+    def _text(self, text: str, offsets: list[int]) -> None:
+        for char, offset in zip(text, offsets, strict=False):
+            escaped = html.escape(char, quote=False)
+            self._raw(escaped, [offset] * len(escaped))
+
+    def _raw(self, text: str, offsets: list[int]) -> None:
+        self.html.append(text[: len(offsets)])
+        self.offsets.extend(offsets[: len(text)])
+
+    def _made(self, tag: str) -> None:
+        self._raw(tag, [self.offsets[-1] if self.offsets else 0] * len(tag))

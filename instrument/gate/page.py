@@ -1,0 +1,87 @@
+"""A page on disk: its visible text, places in its source, and the same bytes with figures replaced."""
+
+import codecs
+import os
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from typing import Any
+
+from instrument.core import limits
+from instrument.core.files import read_bounded
+from instrument.core.findings import Refusal
+from instrument.core.text import wide_encoding
+from instrument.gate.figures import Figure
+from instrument.gate.markdown import visible_markdown
+from instrument.gate.phrases import Prose
+from instrument.gate.visible import visible_html
+
+
+class Page:
+    def __init__(self, file: str) -> None:
+        if not os.path.isfile(file):
+            raise Refusal("GATE_PAGE", "the page is not a regular file", file=file)
+        self.file = file
+        self._saved, self._encoding = _decode(read_bounded(file, limits.PAGE_BYTES, "GATE_PAGE", "GATE_PAGE"))
+        if "\0" in self._saved:
+            raise Refusal("GATE_PAGE", "the page is not text; save it as UTF-8", file=file)
+        self._source = self._saved.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self._lines = [0, *(found.end() for found in re.finditer("\n", self._source)), len(self._source) + 1]
+        is_html = file.lower().endswith((".html", ".htm", ".xhtml"))
+        self._visible = (visible_html if is_html else visible_markdown)(self._source)
+        self.prose = Prose(self._visible.text)
+
+    def shown(self, start: int, end: int) -> str:
+        return self._visible.text[start:end]
+
+    def place(self, figure: Figure) -> dict[str, Any]:
+        offset = self._visible.starts[figure.start]
+        line = min(bisect_right(self._lines, offset), len(self._lines) - 1)
+        return {"file": self.file, "line": line, "column": offset - self._lines[line - 1] + 1}
+
+    def line(self, number: int) -> str:
+        return self._source[self._lines[number - 1] : self._lines[number] - 1]
+
+    def can_rewrite(self, figure: Figure) -> bool:
+        """False when markup lies inside the number, since replacing it would break the markup."""
+        starts, ends = self._visible.starts, self._visible.ends
+        return all(
+            not self._source[ends[index - 1] : starts[index]].strip(" \t\n>")
+            for index in range(figure.start + 1, figure.number_end)
+        )
+
+    def rewritten(self, numbers: Mapping[Figure, str]) -> bytes:
+        """The file's bytes with these figures' numbers replaced, and nothing else changed."""
+        mark = int(self._saved.startswith("\ufeff"))
+        pairs = [found.start() - mark - n for n, found in enumerate(re.finditer("\r\n", self._saved))]
+        parts, done = [], 0
+        for figure in sorted(numbers, key=lambda figure: figure.start):
+            span = self._visible.starts[figure.start], self._visible.ends[figure.number_end - 1]
+            start, end = (offset + mark + bisect_left(pairs, offset) for offset in span)
+            parts += [self._saved[done:start], numbers[figure].translate(self._spellings(figure))]
+            done = end
+        return "".join([*parts, self._saved[done:]]).encode(self._encoding, _errors(self._encoding))
+
+    def _spellings(self, figure: Figure) -> dict[int, str]:
+        """How the source writes this figure's sign and separator, which may be as entities."""
+        seen = self._visible
+        return {
+            ord(seen.text[index]): self._source[seen.starts[index] : seen.ends[index]]
+            for index in range(figure.start, figure.number_end)
+            if not seen.text[index].isascii()
+        }
+
+
+def _errors(encoding: str) -> str:
+    return "surrogateescape" if encoding == "cp1252" else "strict"
+
+
+def _decode(data: bytes) -> tuple[str, str]:
+    """Text that keeps its byte order mark and line endings, and the encoding that gives `data` back."""
+    encoding = wide_encoding(data) or "utf-8"
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError:
+        return data.decode("cp1252", _errors("cp1252")), "cp1252"

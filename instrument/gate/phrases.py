@@ -1,0 +1,103 @@
+"""Find a claim's phrase in a page's visible text."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+from instrument.gate.figures import GROUP_SPACES, PERCENT, Figure, figures_in
+
+_SLOT = re.compile(rf"\{{\s*([^{{}}\s]+)\s*\}}({PERCENT})?")
+_PLAIN = str.maketrans("‘’“”‐‑–−İ", "''\"\"----i")
+_SPACES = str.maketrans(dict.fromkeys(f"\n{GROUP_SPACES}", " "))
+
+
+def folded(text: str) -> str:
+    """Text of the same length, without the differences of case and typography."""
+    return text.translate(_PLAIN).lower()
+
+
+class Prose:
+    """Visible text, ready to be searched."""
+
+    def __init__(self, visible: str) -> None:
+        self._blocks = folded(visible)
+        self.text = self._blocks.translate(_SPACES)
+        self.figures = figures_in(self._blocks)
+        self._starts = [figure.start for figure in self.figures]
+
+    def is_edge(self, offset: int) -> bool:
+        """Whether a phrase may begin or end here, which is not inside a word or a number."""
+        index = bisect_left(self._starts, offset) - 1
+        if index >= 0 and offset < self.figures[index].end:
+            return False
+        pair = self.text[max(offset - 1, 0) : offset + 1]
+        return len(pair) < 2 or not pair.isalnum()
+
+    def figure_at(self, offset: int) -> Figure | None:
+        index = bisect_left(self._starts, offset)
+        return self.figures[index] if self._starts[index : index + 1] == [offset] else None
+
+    def stands_alone(self, figure: Figure, *, before: bool, after: bool) -> bool:
+        """False for the number in `gpt-4`, `all-in-one` or `two-register`, on the sides asked about."""
+        head = self.text[max(figure.start - 2, 0) : figure.start]
+        tail = self.text[figure.end : figure.end + 2]
+        joined_before = head[-1:] == "-" and head[:1].isalpha()
+        joined_after = figure.in_words and tail[:1] == "-" and tail[1:].isalpha()
+        return not (before and joined_before) and not (after and joined_after)
+
+    def ratios(self) -> Iterator[tuple[Figure, Figure]]:
+        """The two sides of each "N of M"."""
+        for part, whole in pairwise(self.figures):
+            if (
+                self._blocks[part.end : whole.start] in (" of ", " out of ", " of the ", " of all ")
+                and self.is_edge(part.start)
+                and self.is_edge(whole.end)
+                and self.stands_alone(part, before=True, after=False)
+                and self.stands_alone(whole, before=False, after=True)
+            ):
+                yield part, whole
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """`literals` are the folded words before, between and after the `facts`."""
+
+    text: str
+    literals: tuple[str, ...]
+    facts: tuple[str, ...]
+    percents: tuple[bool, ...]
+    """Whether the phrase itself puts a percent sign after each fact."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        parts = _SLOT.split(" ".join(text.split()))
+        return cls(text, tuple(map(folded, parts[::3])), tuple(parts[1::3]), tuple(map(bool, parts[2::3])))
+
+    def occurrences(self, prose: Prose) -> Iterator[Sequence[Figure]]:
+        """The figures of each occurrence, one for each fact."""
+        for first in prose.figures:
+            if prose.text.endswith(self.literals[0], 0, first.start) and (found := self._from(first, prose)):
+                yield found
+
+    def _from(self, first: Figure, prose: Prose) -> list[Figure]:
+        found, offset = [], first.start
+        for literal, percent in zip(self.literals[1:], self.percents, strict=True):
+            figure = prose.figure_at(offset)
+            if (
+                not figure
+                or (percent and not figure.percent)
+                or not prose.text.startswith(literal, figure.end)
+            ):
+                return []
+            found.append(figure)
+            offset = figure.end + len(literal)
+        whole = (
+            prose.is_edge(first.start - len(self.literals[0]))
+            and prose.is_edge(offset)
+            and prose.stands_alone(first, before=not self.literals[0], after=False)
+            and prose.stands_alone(found[-1], before=False, after=not self.literals[-1])
+        )
+        return found if whole else []
