@@ -11,8 +11,6 @@ from markdown_it.token import Token
 
 from instrument.gate.visible import Visible, visible_html
 
-_CONTAINER_MARKS = re.compile(r"(?:[ \t>]|(?:[-+*]|[0-9]+[.)])[ \t])*+")
-
 
 def visible_markdown(source: str) -> Visible:
     rendering = _Rendering(source)
@@ -43,14 +41,17 @@ class _Rendering:
         self.offsets = array("i")
         self._source = source
         self._lines = [0, *(found.end() for found in re.finditer("\n", source)), len(source) + 1]
+        self._marker_end = 0
         self._row: tuple[int, int] | None = None
         """In a table row: where the next cell may start, and where the row ends."""
 
     def block(self, token: Token) -> None:
         line = token.map[0] if token.map else 0
-        if token.type == "tr_open":
-            marks = _CONTAINER_MARKS.match(self._source, self._lines[line])
-            self._row = marks.end() if marks else self._lines[line], self._lines[line + 1]
+        start = max(self._lines[line], self._marker_end)
+        if token.type == "list_item_open":
+            self._marker_end = self._source.find(token.markup, start) + 1
+        elif token.type == "tr_open":
+            self._row = start, self._lines[line + 1]
         elif token.type == "tr_close":
             self._row = None
         elif token.type == "inline":

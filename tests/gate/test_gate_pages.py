@@ -56,6 +56,8 @@ MARKDOWN = [
     "18. 18 has @@ items",
     "## 18 has @@ items ##",
     "| 18 | a\\|18 | b |\n|-|-|-|\n| has | @@ | items |",
+    "1. has | @@ | items\n|-|-|-|",
+    "18. has @@ items | 1\n    |-|-|",
     "has&nbsp;<b title='18'>@@</b>\u00a0items",
     "\\* &amp; AT&T 1 < 2 ![18](18.png) <http://x/%31%38> has <!-- 18 -->@@ items",
     "```\nhas @@ items\n```",
