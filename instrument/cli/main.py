@@ -4,12 +4,13 @@ import click
 
 from instrument.cli.bank import bank
 from instrument.cli.explain import explain
+from instrument.cli.gate import gate
 from instrument.cli.record import record
 from instrument.cli.verify import verify
 
 
 @click.group(
-    commands=[verify, bank, record, explain], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[verify, bank, record, gate, explain], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="instrument-verifier", prog_name="instrument")
 def main() -> None:
