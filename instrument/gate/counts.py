@@ -87,10 +87,18 @@ class _PageCheck:
         self._values = values
         self._absent: list[Phrase] = []
         claimed: dict[tuple[Figure, str], None] = {}
+        self._fragments: set[Figure] = set()
+        own: dict[Phrase, set[Figure]] = {}
         for phrase in phrases:
             found = list(phrase.occurrences(page.prose))
+            own[phrase] = {figure for each in found for figure in each}
+            self._fragments.update(figure for each in found for figure in phrase.fragments(each, page.prose))
             claimed |= {pair: None for each in found for pair in zip(each, phrase.facts, strict=True)}
-            if not found:
+        read = {figure for figure, _ in claimed}
+        for phrase, figures in own.items():
+            missed = list(phrase.near_misses(page.prose, figures, read))
+            claimed |= dict.fromkeys(missed)
+            if not figures and not missed:
                 self._absent.append(phrase)
         in_order = sorted(claimed, key=lambda pair: pair[0].start)
         self.figures = [(figure, self._stated(figure, fact)) for figure, fact in in_order]
@@ -100,7 +108,7 @@ class _PageCheck:
         """The wrong figures that have one right form. Two claims on one figure may want two."""
         wanted: dict[Figure, set[str | None]] = {}
         for figure, stated in self.figures:
-            wanted.setdefault(figure, set()).add(stated.true if self._is_comparable(figure, stated) else None)
+            wanted.setdefault(figure, set()).add(stated.true if self._is_fixable(figure, stated) else None)
         return {
             figure: stated
             for figure, stated in self.figures
@@ -130,6 +138,18 @@ class _PageCheck:
         value = self._values.get(stated.fact)
         return value is not None and figure.value is not None and value.as_stated(figure.percent) is not None
 
+    def _may_differ_in_unit(self, figure: Figure, stated: StatedFigure) -> bool:
+        target = self._values[stated.fact].as_stated(figure.percent)
+        return not stated.agrees and target is not None and figure.agrees_rescaled(target)
+
+    def _is_fixable(self, figure: Figure, stated: StatedFigure) -> bool:
+        if not self._is_comparable(figure, stated) or figure in self._fragments:
+            return False
+        # A decimal in the place of a count is some other number, such as a version.
+        if figure.places and not figure.percent and self._values[stated.fact].text.isdigit():
+            return False
+        return not self._may_differ_in_unit(figure, stated)
+
     def _stated(self, figure: Figure, fact: str) -> StatedFigure:
         value = self._values.get(fact)
         exact = value.text if value else None
@@ -148,6 +168,11 @@ class _PageCheck:
             return
         if not self._is_comparable(figure, stated):
             message += '; that is not a share from 0 to 1, so if it is a percentage add unit = "percent"'
+        elif self._may_differ_in_unit(figure, stated):
+            message += (
+                f" ({stated.exact}); they differ by a factor of 100, so --fix leaves it:"
+                ' if the page is right, give the fact unit = "percent" or scale = 100'
+            )
         elif stated.true != stated.exact:
             message += f" ({stated.exact})"
         yield Finding("GATE_MISMATCH", message, **self.place(figure))

@@ -12,8 +12,10 @@ PERCENT = r"(?: ?%| per ?cent\b)"
 _SEPARATORS = f",'_{GROUP_SPACES}"
 # This takes all that a reader would take for one number, even where `_DECIMAL` then cannot read it.
 _DIGITS = (
+    # A number that is attached to a name, as in `gpt-4 100`, never takes a group across a space.
+    r"(?:(?<=[a-z])|(?<=[a-z]-))[0-9]++(?:[-:.,'_][0-9]++)*+(?:e[-+]?[0-9]++)?|"
     rf"(?:[0-9]{{1,3}}(?: [0-9]{{3}}(?![0-9]))++|[0-9]++|(?<![\w.)])\.[0-9]++)"
-    rf"(?:[.{_SEPARATORS}][0-9]++)*+(?:e[-+]?[0-9]++)?"
+    rf"(?:[-:.{_SEPARATORS}][0-9]++)*+(?:e[-+]?[0-9]++)?"
 )
 _TAIL = rf"(?: point {words.PATTERN}| and a half\b|[ -](?:dozen|hundred|thousand|[mb]illion|trillion)\b)*+"
 _FIGURE = re.compile(
@@ -46,6 +48,10 @@ class Figure:
     def agrees(self, true: Fraction) -> bool:
         """Whether `true` rounds to this figure. An exact tie may go either way, as conventions differ."""
         return self.value is not None and abs(self.value - true) * 2 * 10**self.places <= 1
+
+    def agrees_rescaled(self, true: Fraction) -> bool:
+        """Whether this may be right in another unit. Zero is no evidence, as any small value rounds to it."""
+        return bool(self.value) and (self.agrees(true * 100) or self.agrees(true / 100))
 
     def restyled(self, true: Fraction, old: str) -> str:
         """`true`, written as `old` (this figure's number) is."""

@@ -6,6 +6,7 @@ from array import array
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -18,12 +19,15 @@ def visible_markdown(source: str) -> Visible:
         rendering.block(token)
     seen, offsets = visible_html("".join(rendering.html)), rendering.offsets
     starts = array("i", (offsets[start] for start in seen.starts))
-    return Visible(seen.text, starts, array("i", (offsets[end - 1] + 1 for end in seen.ends)))
+    ends = array("i", (offsets[end - 1] + 1 for end in seen.ends))
+    unclosed = (seen.unclosed[0], offsets[seen.unclosed[1]]) if seen.unclosed else None
+    return Visible(seen.text, starts, ends, unclosed, frozenset(rendering.locked))
 
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
+    parser = MarkdownIt("commonmark", {"store_labels": True})
+    parser.enable(["table", "strikethrough"]).disable("text_join")
     parser.inline.ruler.before("text", "place", _mark_place)
     return parser
 
@@ -39,6 +43,7 @@ class _Rendering:
     def __init__(self, source: str) -> None:
         self.html: list[str] = []
         self.offsets = array("i")
+        self.locked: set[int] = set()
         self._source = source
         self._lines = [0, *(found.end() for found in re.finditer("\n", source)), len(source) + 1]
         self._marker_end = 0
@@ -91,10 +96,24 @@ class _Rendering:
 
     def _inline(self, token: Token, offsets: list[int]) -> None:
         at = 0
-        for child in token.children or ():
+        children = iter(token.children or ())
+        for child in children:
             if child.type == "place":
                 at = child.meta["offset"]
-            elif child.type in ("softbreak", "hardbreak"):
+            elif child.type == "link_open" and child.markup == "autolink":
+                # The link's own text is percent-decoded, so it would not line up with the source.
+                next(children)
+                address = slice(at + 1, token.content.index(">", at))
+                self._text(token.content[address], offsets[address])
+                self.locked.update(offsets[address])
+            elif child.type == "link_open" and "label" in child.meta:
+                label = slice(at + 1, token.content.index("]", at))
+                separate = re.match(r"]\[[^]]", token.content[label.stop : label.stop + 3])
+                if not separate and normalizeReference(token.content[label]) == child.meta["label"]:
+                    self.locked.update(offsets[label])
+            elif child.type == "hardbreak":
+                self._raw("<br>", offsets[at : at + 1] * len("<br>"))
+            elif child.type == "softbreak":
                 self._raw(" ", offsets[at : at + 1])
             elif child.type == "html_inline" or child.info == "entity":
                 text = child.markup or child.content

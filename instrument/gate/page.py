@@ -1,6 +1,7 @@
 """A page on disk: its visible text, places in its source, and the same bytes with figures replaced."""
 
 import codecs
+import html
 import os
 import re
 from bisect import bisect_left, bisect_right
@@ -29,13 +30,19 @@ class Page:
         self._lines = [0, *(found.end() for found in re.finditer("\n", self._source)), len(self._source) + 1]
         is_html = file.lower().endswith((".html", ".htm", ".xhtml"))
         self._visible = (visible_html if is_html else visible_markdown)(self._source)
+        if self._visible.unclosed:
+            opening, offset = self._visible.unclosed
+            message = f"an unclosed {opening} hides the rest of the page; close it or mark it as code"
+            raise Refusal("GATE_PAGE", message, **self._place(offset))
         self.prose = Prose(self._visible.text)
 
     def shown(self, start: int, end: int) -> str:
         return self._visible.text[start:end]
 
     def place(self, figure: Figure) -> dict[str, Any]:
-        offset = self._visible.starts[figure.start]
+        return self._place(self._visible.starts[figure.start])
+
+    def _place(self, offset: int) -> dict[str, Any]:
         line = min(bisect_right(self._lines, offset), len(self._lines) - 1)
         return {"file": self.file, "line": line, "column": offset - self._lines[line - 1] + 1}
 
@@ -43,8 +50,15 @@ class Page:
         return self._source[self._lines[number - 1] : self._lines[number] - 1]
 
     def can_rewrite(self, figure: Figure) -> bool:
-        """False when markup lies inside the number, since replacing it would break the markup."""
+        """Whether the source span is just the number, and is neither a link's target nor a note's mark."""
         starts, ends = self._visible.starts, self._visible.ends
+        first = starts[figure.start]
+        if first in self._visible.locked or self._source.endswith(("<sup>", "[^"), 0, first):
+            return False
+        for index in range(figure.start, figure.number_end):
+            char = self._visible.text[index]
+            if not char.isspace() and html.unescape(self._source[starts[index] : ends[index]]) != char:
+                return False
         return all(
             not self._source[ends[index - 1] : starts[index]].strip(" \t\n>")
             for index in range(figure.start + 1, figure.number_end)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -12,6 +12,12 @@ from instrument.gate.figures import GROUP_SPACES, PERCENT, Figure, figures_in
 _SLOT = re.compile(rf"\{{\s*([^{{}}\s]+)\s*\}}({PERCENT})?")
 _PLAIN = str.maketrans("‘’“”‐‑–−İ", "''\"\"----i")
 _SPACES = str.maketrans(dict.fromkeys(f"\n{GROUP_SPACES}", " "))
+# What ties a figure to a neighbour: a fraction, a path, a tolerance or a range of percentages.
+_TIE_BEFORE = re.compile(r"(?:[0-9]%? ?[/±] ?|[0-9]%-|\w[/#])\Z")
+_TIE_AFTER = re.compile(r" ?/ ?[0-9]|-[0-9]")
+# A would-be figure has digits and marks. Its only letters are a suffix, a TeX command or a note's name.
+_LEAD = r"(?:[~≈∼<>≤≥$€£]{1,3} ?)?[-+.]?\d"
+_MARK = r"[^\w\s]|[\d²³¹⁰-⁹]|(?<=[\d\\^])[a-z]{1,8}+"
 
 
 def folded(text: str) -> str:
@@ -39,6 +45,9 @@ class Prose:
     def figure_at(self, offset: int) -> Figure | None:
         index = bisect_left(self._starts, offset)
         return self.figures[index] if self._starts[index : index + 1] == [offset] else None
+
+    def figures_within(self, start: int, end: int) -> list[Figure]:
+        return self.figures[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
     def stands_alone(self, figure: Figure, *, before: bool, after: bool) -> bool:
         """False for the number in `gpt-4`, `all-in-one` or `two-register`, on the sides asked about."""
@@ -81,6 +90,47 @@ class Phrase:
         for first in prose.figures:
             if prose.text.endswith(self.literals[0], 0, first.start) and (found := self._from(first, prose)):
                 yield found
+
+    def fragments(self, found: Sequence[Figure], prose: Prose) -> Iterator[Figure]:
+        """The figures of an occurrence that are tied to something outside the phrase."""
+        first, last = found[0], found[-1]
+        before = _TIE_BEFORE.search(prose.text, max(first.start - 5, 0), first.start)
+        if before and len(before[0]) > len(self.literals[0]):
+            yield first
+        after = _TIE_AFTER.match(prose.text, last.end)
+        if after and len(after[0]) > len(self.literals[-1]):
+            yield last
+
+    def near_misses(
+        self, prose: Prose, own: Set[Figure], claimed: Set[Figure]
+    ) -> Iterator[tuple[Figure, str]]:
+        """Each span, with its fact, that has the phrase around it and a digit but no readable figure.
+
+        `own` are the figures of this phrase's occurrences, and `claimed` those of every phrase's.
+        """
+        if not any(char.isalpha() for char in "".join(self.literals)):
+            return
+        for found in re.finditer(self._loose_pattern(), prose.text):
+            spans = [found.span(slot + 1) for slot in range(len(self.facts))]
+            inside = {figure for span in spans for figure in prose.figures_within(*span)}
+            if inside & own or (inside and inside <= claimed) or not prose.is_edge(found.start()):
+                continue
+            for (start, end), fact, percent in zip(spans, self.facts, self.percents, strict=True):
+                figure = prose.figure_at(start)
+                readable = figure and figure.end == end
+                if not readable and (not percent or re.search("[%％]", prose.text[start:end])):
+                    yield Figure(start, end, end, None), fact
+
+    def _loose_pattern(self) -> str:
+        pattern = re.escape(self.literals[0]) or r"(?<![\w.,/:-])"
+        for before, after in pairwise(self.literals):
+            # Without words on both sides, a space or a stop is the only sign of where a figure ends.
+            if before.strip() and after.strip():
+                pattern += f"({_LEAD}(?:{_MARK}| ){{0,20}}?)"
+            else:
+                pattern += f"({_LEAD}(?:{_MARK}){{0,20}}(?<![.,;:!?)]))"
+            pattern += re.escape(after)
+        return pattern + r"(?!\w)" * self.literals[-1][-1:].isalnum()
 
     def _from(self, first: Figure, prose: Prose) -> list[Figure]:
         found, offset = [], first.start

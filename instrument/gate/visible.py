@@ -10,6 +10,7 @@ from html.parser import HTMLParser
 from instrument.gate.figures import GROUP_SPACES
 
 _UNSEEN = {"script", "style", "template"}
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 # Any other tag parts the text on its two sides. `sup` must, or a footnote mark would join a number.
 _INLINE = {
     *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins"),
@@ -29,6 +30,10 @@ class Visible:
     text: str
     starts: "array[int]"
     ends: "array[int]"
+    unclosed: tuple[str, int] | None = None
+    """What hides the rest of the page, and its source offset."""
+    locked: frozenset[int] = frozenset()
+    """Source offsets of text that also says where a link goes."""
 
 
 def visible_html(source: str) -> Visible:
@@ -36,7 +41,7 @@ def visible_html(source: str) -> Visible:
     # With no ampersand, the parser reports text at its length in the source. It is never closed: a browser
     # drops an unfinished tag or comment too, and `close` takes quadratic time over many of them.
     reader.feed(source.replace("&", "?"))
-    return Visible("".join(reader.text), reader.starts, reader.ends)
+    return Visible("".join(reader.text), reader.starts, reader.ends, reader.unclosed())
 
 
 class _Reader(HTMLParser):
@@ -47,22 +52,35 @@ class _Reader(HTMLParser):
         self._source = source
         self._lines = [0, *(found.end() for found in re.finditer("\n", source))]
         self._unseen: str | None = None
+        self._unseen_start = self._depth = 0
         self._preformatted = False
+        self._break = -1
+        """The index in `text` of the last `br`."""
+
+    def unclosed(self) -> tuple[str, int] | None:
+        if self._unseen:
+            return f"<{self._unseen}>", self._unseen_start
+        return ("<!--", self._offset()) if self.rawdata.startswith("<!--") else None
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:
         # The inherited method raises on `<![x`, which a browser takes for a comment.
         end = self.rawdata.find(">", i)
         return end + 1 if end >= 0 else -1
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in _UNSEEN:
-            self._unseen = self._unseen or tag
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == self._unseen == "p":
+            # Paragraphs do not nest: one ends where the next starts.
+            self._unseen = None
+        if not self._unseen and (tag in _UNSEEN or ("hidden" in dict(attrs) and tag not in _VOID)):
+            self._unseen, self._unseen_start, self._depth = tag, self._offset(), 0
+        self._depth += tag == self._unseen
         self._preformatted |= tag == "pre"
         self._part(tag)
 
     def handle_endtag(self, tag: str) -> None:
         if tag == self._unseen:
-            self._unseen = None
+            self._depth -= 1
+            self._unseen = tag if self._depth else None
         self._preformatted &= tag != "pre"
         self._part(tag)
 
@@ -78,6 +96,8 @@ class _Reader(HTMLParser):
     def _part(self, tag: str) -> None:
         if tag not in _INLINE and tag not in _UNSEEN and not self._unseen:
             self._space(" " if tag == "br" else "\n", self._offset(), self._offset() + 1)
+            if tag == "br":
+                self._break = len(self.text) - 1
 
     def _characters(self, start: int, length: int) -> Iterator[tuple[str, int, int]]:
         for found in _CHARACTER.finditer(self._source, start, start + length):
@@ -97,6 +117,8 @@ class _Reader(HTMLParser):
         elif char not in _ZERO_WIDTH:
             if self.text and self.text[-1] in GROUP_SPACES and not char.isdigit():
                 self.text[-1] = " "
+            if char.isdigit() and 0 < self._break == len(self.text) - 1 and self.text[-2].isdigit():
+                self.text[-1] = "\n"
             self._append(char, start, end)
 
     def _space(self, char: str, start: int, end: int) -> None:
