@@ -20,10 +20,10 @@ class Document:
     fields: Any
 
     @classmethod
-    def decode(cls, file: str | None, raw: bytes, code: str) -> Self:
+    def decode(cls, file: str | None, raw: bytes, code: str, *, nan: bool = False) -> Self:
         try:
             text = decode_text(raw, code)
-            return cls(file, raw, text, loads(text, code))
+            return cls(file, raw, text, loads(text, code, nan=nan))
         except Refusal as refusal:
             raise refusal.placed(file=file) from None
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, Final
 
 import msgspec
@@ -65,10 +66,16 @@ def _raw_number(value: object) -> msgspec.Raw:
     raise TypeError(f"{type(value).__name__} is not JSON")
 
 
-_SHORT = json.JSONDecoder(object_pairs_hook=_unique, parse_float=Number, parse_constant=_no_constant)
-_LONG = json.JSONDecoder(
-    object_pairs_hook=_unique, parse_float=Number, parse_constant=_no_constant, parse_int=_integer
-)
+@cache
+def _decoder(long: bool, nan: bool) -> json.JSONDecoder:
+    return json.JSONDecoder(
+        object_pairs_hook=_unique,
+        parse_float=Number,
+        parse_int=_integer if long else int,
+        parse_constant=Number if nan else _no_constant,
+    )
+
+
 _quick_decode = msgspec.json.Decoder(float_hook=Number).decode
 
 canonical = msgspec.json.Encoder(order="sorted", enc_hook=_raw_number).encode
@@ -90,12 +97,15 @@ def lenient_json(value: object, *, indent: bool = False) -> bytes:
         ).encode()
 
 
-def loads(text: str, code: str) -> Any:
-    """Decode `text`, or refuse it with `code` (or DUPLICATE_JSON_KEY) and a place."""
+def loads(text: str, code: str, *, nan: bool = False) -> Any:
+    """Decode `text`, or refuse it with `code` (or DUPLICATE_JSON_KEY) and a place.
+
+    `nan` is for other people's files, in which Python writes NaN and Infinity: each becomes a Number.
+    """
     if text.count("[") + text.count("{") > limits.JSON_DEPTH:
         _check_depth(text, code)
     try:
-        return (_SHORT if len(text) <= limits.INTEGER_DIGITS else _LONG).decode(text)
+        return _decoder(len(text) > limits.INTEGER_DIGITS, nan).decode(text)
     except json.JSONDecodeError as error:
         reason = (
             error.msg.removesuffix(" at").removesuffix(" starting").lower()
@@ -111,7 +121,7 @@ def loads(text: str, code: str) -> Any:
         raise _repeated_key(text) from None
 
 
-def load_row(row: bytes, code: str) -> tuple[Any, bytes]:
+def load_row(row: bytes, code: str, *, nan: bool = False) -> tuple[Any, bytes]:
     """Decode one line of JSON Lines. Also give the bytes that stand for it in a digest."""
     if len(row) <= limits.INTEGER_DIGITS and row.count(b"[") + row.count(b"{") <= limits.JSON_DEPTH:
         # The quick decoder lets a repeated key through, but a row in canonical form has none.
@@ -122,7 +132,7 @@ def load_row(row: bytes, code: str) -> tuple[Any, bytes]:
         except ValueError:
             pass
     try:
-        value = loads(row.decode(), code)
+        value = loads(row.decode(), code, nan=nan)
     except UnicodeDecodeError as error:
         raise undecodable(error, code) from None
     try:

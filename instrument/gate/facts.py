@@ -17,7 +17,7 @@ from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import Number, describe, load_row
 from instrument.gate import validation
 from instrument.gate.defined_tests import count_defined, files_of_tests
-from instrument.gate.records import stale_findings
+from instrument.gate.records import FORMAT, stale_findings
 from instrument.gate.setup import Fact, Setup
 from instrument.readers import lines
 
@@ -44,7 +44,7 @@ class Facts:
     def __init__(self, setup: Setup) -> None:
         self.values: dict[str, Value] = {}
         self.files: list[str] = []
-        self._records: dict[tuple[str, bool], Any] = {}
+        self._records: dict[tuple[str, bool, bool], Any] = {}
         self._findings: list[Finding] = []
         for fact in setup.facts:
             try:
@@ -78,6 +78,8 @@ class Facts:
                 f"{fact.name}: {describe(fact.field)} in {files[0]} is {_shown(found)}; expected a number"
             )
             raise Refusal("GATE_FACT", message)
+        if fact.scaled:
+            return Value(exact * 100, f"100 times {text}", True)
         return Value(exact, text, fact.percent)
 
     def _total(self, fact: Fact, files: list[str]) -> int:
@@ -108,7 +110,7 @@ class Facts:
         return _matching(list(rows.values()) if isinstance(rows, dict) else rows, fact, file)
 
     def _record(self, file: str, fact: Fact) -> Any:
-        key = file, fact.source == "validation"
+        key = file, fact.source == "validation", fact.foreign
         if key not in self._records:
             try:
                 self._records[key] = _sound_record(*key)
@@ -119,14 +121,16 @@ class Facts:
         return self._records[key]
 
 
-def _sound_record(file: str, must_be_validation: bool) -> Any:
+def _sound_record(file: str, must_be_validation: bool, foreign: bool) -> Any:
     data = read_bounded(file, limits.RECORD_BYTES, "GATE_FACT", "GATE_FACT")
     if file.lower().endswith((".jsonl", ".ndjson")) and not must_be_validation:
         return [_row(number, row) for number, row in lines.rows(io.BytesIO(data))]
-    document = Document.decode(file, data, "GATE_FACT")
+    document = Document.decode(file, data, "GATE_FACT", nan=True)
     judged = must_be_validation or validation.is_validation(document.fields)
     faults = islice(validation.faults(document.fields), limits.FINDINGS if judged else 0)
-    if findings := [*map(document.place, faults), *stale_findings(file)]:
+    ours = isinstance(document.fields, dict) and document.fields.get("schema") == FORMAT
+    stale = stale_findings(file) if ours or (judged and not foreign) else []
+    if findings := [*map(document.place, faults), *stale]:
         raise Refusal.of(findings)
     return document.fields
 
@@ -134,15 +138,16 @@ def _sound_record(file: str, must_be_validation: bool) -> Any:
 def _row(number: int, row: bytes) -> Any:
     try:
         lines.check_row_size(row)
-        return load_row(row, "GATE_FACT")[0]
+        return load_row(row, "GATE_FACT", nan=True)[0]
     except Refusal as refusal:
         raise Refusal.of(finding.on_line(number) for finding in refusal.findings) from None
 
 
 def _matching(rows: list[Any], fact: Fact, file: str) -> int:
-    for name in fact.where:
-        if rows and all(_follow(row, name) is _ABSENT for row in rows):
-            raise Refusal("GATE_FACT", f"{fact.name}: no row of {file} has the field {describe(name)}")
+    for name, value in fact.where.items():
+        if rows and all(_typed(_follow(row, name))[0] is not _typed(value)[0] for row in rows):
+            message = f"no row of {file} has the field {describe(name)} with a value like {describe(value)}"
+            raise Refusal("GATE_FACT", f"{fact.name}: {message}")
     wanted = {name: _typed(value) for name, value in fact.where.items()}
     return sum(all(_typed(_follow(row, name)) == value for name, value in wanted.items()) for row in rows)
 

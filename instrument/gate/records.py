@@ -84,10 +84,11 @@ def record(
 
 
 def stale_findings(path: str) -> list[Finding]:
-    """The errors that `record --check` would give for one record; none if it is not in our format."""
+    """The errors that `record --check` would give for one record."""
     manifest = _manifest_of(path)
     if manifest is None:
-        return []
+        message = "this is not a record of `instrument record`, so it cannot be shown to be current"
+        return [Finding("RECORD_STALE", f"{message}; `foreign = true` takes it as it is", file=path, line=1)]
     try:
         changes = _changes(path, _fresh_record(manifest, path), exact=False)
         return [finding for finding in changes if finding.severity is Severity.ERROR]
@@ -125,7 +126,7 @@ def _matches(folder: StrPath, pattern: str) -> list[str]:
 
 
 def _read(file: str) -> Document:
-    return Document.read(file, limits.SOURCE_BYTES, "RECORD_STALE")
+    return Document.read(file, limits.RECORD_BYTES, "RECORD_STALE")
 
 
 def _manifest_of(file: str) -> str | None:

@@ -24,6 +24,7 @@ _COUNTS = {
 _FORMS = (
     {"record", "field"},
     {"record", "field", "unit"},
+    {"record", "field", "scale"},
     {"record", "count"},
     {"record", "count", "where"},
     {"manifest", "count"},
@@ -42,6 +43,8 @@ class Fact:
     count: str | None
     where: dict[str, Any]
     percent: bool
+    scaled: bool
+    foreign: bool
 
 
 @dataclass(frozen=True)
@@ -122,7 +125,7 @@ def _faults(table: dict[str, Any]) -> Iterator[Finding]:
         at, label = ("facts", name), f"the fact {describe(name)}"
         if name not in used:
             yield Finding("GATE_SETUP", f"no claim uses {label}; state it or remove it", pointer=at)
-        if set(fields) not in _FORMS:
+        if set(fields) - {"foreign"} not in _FORMS:
             forms = "; ".join(", ".join(sorted(form, reverse=True)) for form in _FORMS)
             yield Finding("GATE_SETUP", f"{label} needs exactly one of these sets: {forms}", pointer=at)
         for source, counts in _COUNTS.items():
@@ -133,7 +136,8 @@ def _faults(table: dict[str, Any]) -> Iterator[Finding]:
 def _fact(name: str, fields: dict[str, Any]) -> Fact:
     source = next(each for each in ("record", "manifest", "validation", "tests") if each in fields)
     field, count, where = fields.get("field"), fields.get("count"), fields.get("where", {})
-    return Fact(name, source, fields[source], field, count, where, "unit" in fields)
+    flags = "unit" in fields, "scale" in fields, fields.get("foreign", False)
+    return Fact(name, source, fields[source], field, count, where, *flags)
 
 
 def _line(text: str, pointer: Pointer) -> int:

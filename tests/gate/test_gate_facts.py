@@ -30,7 +30,7 @@ PAGES = {
 }
 ROW = {"case": "a", "expected_rejection": "X", "observed_rejection": "X", "passed": True}
 RECORD = {"status": "accepted", "accepted_fixture_count": 2, "negative_checks": [ROW]}
-CHECKS = 'validation = "r.json", count = "checks"'
+CHECKS = 'validation = "r.json", count = "checks", foreign = true'
 
 
 @pytest.fixture
@@ -88,7 +88,7 @@ def test_a_bank_must_verify(tmp_path):
     assert codes(gated(tmp_path, 'manifest = "bad.json", count = "items"')) == ["KEY_MISMATCH"]
 
 
-@pytest.mark.parametrize("fact", [CHECKS, 'record = "r.json", count = "negative_checks"'])
+@pytest.mark.parametrize("fact", [CHECKS, 'record = "r.json", count = "negative_checks", foreign = true'])
 @pytest.mark.parametrize(
     "row",
     [
@@ -123,9 +123,27 @@ def test_a_record_must_agree_with_itself(tmp_path, change):
     assert codes(gated(tmp_path, CHECKS)) == ["GATE_RECORD"]
 
 
+def test_a_record_cannot_escape_by_losing_its_format(project):
+    config, record, _ = project
+    write_json(record, read_json(record) | {"schema": "other"})
+    assert codes(gate_counts(config)) == ["RECORD_STALE"]
+
+
+def test_nan_matters_only_where_it_is_read(tmp_path):
+    (tmp_path / "r.json").write_text('{"a": 0.342, "stderr": NaN, "rows": [{"c": 1}]}')
+    assert codes(gated(tmp_path, 'record = "r.json", field = "a", scale = 100', "34.2")) == []
+    assert codes(gated(tmp_path, 'record = "r.json", field = "a", scale = 10', "3.42")) == ["GATE_SETUP"]
+    assert codes(gated(tmp_path, 'record = "r.json", field = "a", foreign = 1', "0.342")) == ["GATE_SETUP"]
+    assert codes(gated(tmp_path, 'record = "r.json", field = "stderr"')) == ["GATE_FACT"]
+    assert codes(gated(tmp_path, 'record = "r.json", count = "rows", where = {c = true}', 0)) == ["GATE_FACT"]
+
+
 def test_the_published_record(tmp_path, shared):
     record = (shared / "data" / "two-register" / "validation.json").as_posix()
-    assert gated(tmp_path, f'validation = "{record}", count = "passed_checks"', "eight").findings == ()
+    assert (
+        gated(tmp_path, f'validation = "{record}", count = "passed_checks", foreign = true', "eight").findings
+        == ()
+    )
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def gating(page="It scores 3.", record=None, fact='record = "r.json", field = "n
     return trigger
 
 
-CHECKS = 'validation = "r.json", count = "checks"'
+CHECKS = 'validation = "r.json", count = "checks", foreign = true'
 EMPTY_ROW = {"status": "accepted", "accepted_fixture_count": 1, "negative_checks": [{"passed": True}]}
 TRIGGERS = {
     "GATE_SETUP": gating(fact=""),
