@@ -9,11 +9,14 @@ from instrument.core import limits
 from instrument.core.strict_json import Number, load_row, loads
 from instrument.readers import lines
 from tests.core.samples import encoded, file_bank, item, manifest, plain_canonical
-from tests.support import codes, refusal
+from tests.support import ROOT, codes, refusal
 
 
-def test_every_limit_has_a_test_here():
-    assert [name for name in vars(limits) if name.isupper() and f"test_{name.lower()}" not in globals()] == []
+def test_every_limit_has_a_test_of_its_name():
+    tests = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "tests").rglob("test_*.py"))
+    assert [
+        name for name in vars(limits) if name.isupper() and f"def test_{name.lower()}(" not in tests
+    ] == []
 
 
 @pytest.mark.parametrize(("past", "expected"), [(0, []), (1, ["MANIFEST_SIZE"])])

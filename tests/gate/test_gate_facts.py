@@ -138,6 +138,28 @@ def test_nan_matters_only_where_it_is_read(tmp_path):
     assert codes(gated(tmp_path, 'record = "r.json", count = "rows", where = {c = true}', 0)) == ["GATE_FACT"]
 
 
+@pytest.mark.parametrize(("past", "expected"), [(0, []), (1, ["GATE_FACT"])])
+def test_record_bytes(tmp_path, past, expected):
+    (tmp_path / "r.json").write_bytes(b'{"a": 1}'.ljust(64_000_000 + past))
+    assert codes(gated(tmp_path, 'record = "r.json", field = "a"')) == expected
+
+
+@pytest.mark.parametrize(("past", "expected"), [(0, []), (1, ["GATE_FACT"])])
+def test_figure_digits(tmp_path, past, expected):
+    (tmp_path / "r.json").write_text('{"a": 1.' + "0" * (398 + past) + "}")
+    assert codes(gated(tmp_path, 'record = "r.json", field = "a"')) == expected
+
+
+@pytest.mark.parametrize(("past", "expected"), [(0, []), (1, ["GATE_PAGE"])])
+def test_page_bytes(tmp_path, past, expected):
+    (tmp_path / "r.json").write_text('{"a": 1}')
+    gated(tmp_path, 'record = "r.json", field = "a"')
+    (tmp_path / "p.html").write_bytes(b"It has 1 <!--".ljust(2_000_000 - 3 + past) + b"-->")
+    config = tmp_path / "pyproject.toml"
+    config.write_text(config.read_text().replace("README.md", "p.html"))
+    assert codes(gate_counts(config)) == expected
+
+
 def test_the_published_record(tmp_path, shared):
     record = (shared / "data" / "two-register" / "validation.json").as_posix()
     assert (
