@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from instrument.audit.auditing import audit_keys as audit_keys
+    from instrument.audit.importing import import_bank as import_bank
     from instrument.banks.authoring import author as author
     from instrument.banks.damage import damage as damage
     from instrument.banks.damage import damage_cases as damage_cases
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from instrument.gate.records import record as record
 
 _EXPORTS = {
+    "audit.auditing": ("audit_keys",),
+    "audit.importing": ("import_bank",),
     "banks.authoring": ("author",),
     "banks.damage": ("damage", "damage_cases"),
     "banks.sealing": ("pin",),

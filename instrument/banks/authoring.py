@@ -11,7 +11,7 @@ from instrument.banks.pairs import TWO_REGISTER, Pair, pair_called
 from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.banks.sources import read_supplied
 from instrument.core import limits
-from instrument.core.files import StrPath
+from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, capped
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import canonical
@@ -43,7 +43,7 @@ def author(
 
     If the first file is a manifest, it gives the defaults for language, author, source and purpose.
     """
-    names = [os.fspath(files)] if isinstance(files, str | os.PathLike) else [os.fspath(f) for f in files]
+    names = file_names(files)
     given = {"language": language, "author": author, "source": source, "purpose": purpose}
     chosen = (
         _DEFAULTS | _inherited(names[:1]) | {name: text for name, text in given.items() if text is not None}
@@ -68,11 +68,12 @@ def seal_item(pair: Pair, supplied: Any, position: int) -> Item:
     item = supplied
     if isinstance(supplied, dict):
         defaults = {"id": f"item-{position}", "family_id": "authored", "template_id": "authored"}
-        item = defaults | {"key": pair.language.placeholder_key} | supplied | {"spec_sha256": "0" * 64}
+        item = defaults | {"key": pair.language.placeholder_key} | supplied
+        item = pair.language.adopt(item) | {"spec_sha256": "0" * 64}
     items.check_fields(pair, item)
     _, output = items.check_meaning(pair, item)
     if "key" not in supplied:
-        item["key"] = output
+        item["key"] = pair.language.key_for(output)
     pair.language.check_key(item, output)
     item["spec_sha256"] = items.spec_digest(item)
     check_row_size(canonical(item))

@@ -9,6 +9,7 @@ from instrument.core.strict_json import describe
 from instrument.languages.interface import Item, Language
 
 TWO_REGISTER = "two-register-arithmetic-v1"
+ARITHMETIC = "arithmetic-v1"
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,21 @@ def _two_register() -> Pair:
     return Pair(TWO_REGISTER, "two-register", TwoRegister(), check, sources)
 
 
+def _arithmetic() -> Pair:
+    from instrument.checker.arithmetic import check
+    from instrument.languages.arithmetic import Arithmetic
+
+    sources = (
+        "languages/arithmetic/*.py",
+        "languages/prompts.py",
+        "checker/arithmetic*.py",
+        "grammars/arithmetic*",
+    )
+    return Pair(ARITHMETIC, "arithmetic", Arithmetic(), check, sources)
+
+
 # Each entry imports its own modules, so that a run loads only the source that its pin covers.
-LANGUAGES: dict[str, Callable[[], Pair]] = {TWO_REGISTER: _two_register}
+LANGUAGES: dict[str, Callable[[], Pair]] = {TWO_REGISTER: _two_register, ARITHMETIC: _arithmetic}
 
 
 @cache

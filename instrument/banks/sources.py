@@ -94,7 +94,7 @@ def _text(data: bytes, pair: Pair) -> Iterator[Supplied | Refusal]:
     text = decode_text(data, "SOURCE_SYNTAX", windows_1252=True)
 
     def place(finding: Finding, draft: Draft) -> Finding:
-        return finding.placed(**place_at(text, draft.offset_of(finding.pointer)))
+        return finding.placed(**place_at(text, draft.offset_of(finding.pointer) + finding.within))
 
     for draft in pair.language.read_source(text):
         yield draft if isinstance(draft, Refusal) else Supplied(draft.item, partial(place, draft=draft))

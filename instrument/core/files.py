@@ -1,11 +1,17 @@
 """Bounded reads of whole files."""
 
 import os
+from collections.abc import Iterable
 from typing import IO
 
 from instrument.core.findings import Refusal
 
 StrPath = str | os.PathLike[str]
+
+
+def file_names(files: StrPath | Iterable[StrPath]) -> list[str]:
+    """One path or several, as a list."""
+    return [os.fspath(files)] if isinstance(files, str | os.PathLike) else [os.fspath(file) for file in files]
 
 
 def reason(error: OSError | ValueError) -> str:

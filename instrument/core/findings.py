@@ -33,6 +33,10 @@ class Finding:
     pointer: Pointer = ()
     own_fault: bool = False
     """The tool is at fault, not the input."""
+    working: tuple[str, ...] = ()
+    """The steps that show the fault."""
+    within: int = 0
+    """How far into the text at `pointer` the fault is."""
 
     def placed(self, **place: Any) -> Self:
         """Fill in the parts of the place that are still unknown."""
@@ -51,7 +55,8 @@ class Finding:
             "line": self.line,
             "message": self.message,
         }
-        return row if self.column is None else {**row, "column": self.column}
+        extras = {"column": self.column, "working": list(self.working)}
+        return row | {name: value for name, value in extras.items() if value}
 
 
 class Refusal(Exception):

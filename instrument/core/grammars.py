@@ -29,6 +29,12 @@ def parser(name: str, *starts: str, **options: Any) -> "Lark":
     return Lark(grammar_text(name), parser="lalr", start=list(starts), **options)
 
 
+def terminal_pattern(name: str, terminal: str) -> str:
+    """The regular expression of a terminal that a grammar defines on one line, with no flags."""
+    prefix = f"{terminal}: /"
+    return next(line[len(prefix) : -1] for line in grammar_text(name).splitlines() if line.startswith(prefix))
+
+
 def parse(lark: "Lark", text: str, code: str, names: Mapping[str, str], start: str | None = None) -> Any:
     """Parse `text`, or refuse it with `code`. `names` says the grammar's named terminals in words."""
     from lark import UnexpectedCharacters, UnexpectedToken

@@ -24,3 +24,18 @@ PAGE_BYTES = 2_000_000
 RECORD_BYTES = 64_000_000
 # Digits and exponent of a figure or a fact: room for any double, while exact arithmetic stays instant.
 FIGURE_DIGITS = 400
+
+# arithmetic-v1. Real expressions have tens of characters; these keep the worst one to milliseconds.
+EXPRESSION_CHARACTERS = 10_000
+EXPRESSION_DEPTH = 100
+# One written number. With its exponent it stays within ARITHMETIC_BITS, and any double fits.
+ARITHMETIC_DIGITS = 600
+ARITHMETIC_EXPONENT = 400
+# A numerator or denominator: about 1,200 digits.
+ARITHMETIC_BITS = 4_096
+
+# An audit counts every row, but lists only this many of each verdict, so that its memory stays flat.
+AUDIT_ROWS = 5_000
+AUDIT_ROW_FINDINGS = 20
+# A baseline is decoded whole. This holds a few hundred thousand waivers.
+BASELINE_BYTES = 64_000_000

@@ -46,6 +46,10 @@ class Language(ABC):
     placeholder_key: ClassVar[Any]
     """A key that fits the schema; it stands in while the real one is computed."""
 
+    def adopt(self, item: Item) -> Item:
+        """Bring an author's item, which is not yet checked, into the form that is stored."""
+        return item
+
     @abstractmethod
     def check_rules(self, item: Item) -> None:
         """Refuse an item that fits the schema but breaks a rule that a schema cannot state."""
@@ -57,6 +61,10 @@ class Language(ABC):
     @abstractmethod
     def run(self, item: Item) -> tuple[Trace, Any]:
         """Interpret the item within the language's bounds, giving its trace and output."""
+
+    def key_for(self, output: Any) -> Any:
+        """The key that states an output."""
+        return output
 
     def check_key(self, item: Item, output: Any) -> None:
         if item["key"] != output:

@@ -1,0 +1,1 @@
+"""Audit the keys of other people's data sets, as they were downloaded."""

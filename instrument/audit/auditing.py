@@ -1,0 +1,177 @@
+"""`audit`: give every row of the data sets one verdict, in flat memory."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from instrument.audit.datasets import Entry, Source, open_dataset
+from instrument.audit.layouts import Choices
+from instrument.audit.verdicts import Judgement, Outcome
+from instrument.audit.waivers import Waivers
+from instrument.core import limits
+from instrument.core.files import StrPath, file_names
+from instrument.core.findings import Finding, Refusal, Severity, clip, refusal_status
+from instrument.core.outputs import Outputs
+
+MEANING = "verified means that the arithmetic supports the key, not that the arithmetic fits the question"
+_SHOWN_CHARACTERS = 1_500
+
+
+@dataclass(frozen=True, slots=True)
+class AuditedRow:
+    id: str
+    file: str
+    line: int | None
+    outcome: Outcome
+    findings: tuple[Finding, ...]
+    texts: Mapping[str, str]
+    """The row's question, expression and key, as far as it has them, cut short for display."""
+    row_sha256: str | None
+    """Set if the row has findings."""
+    waived: bool
+
+
+@dataclass(frozen=True)
+class Audit:
+    """`rows` has the first rows of each verdict, up to the cap; the counts cover every row."""
+
+    status: str
+    sources: tuple[Source, ...]
+    counts: Mapping[Outcome, int]
+    totals: Mapping[str, int]
+    """Further counts: calculations checked, claims passed as rounded, rows waived."""
+    rows: tuple[AuditedRow, ...]
+    general: tuple[Finding, ...]
+    """Findings about a file or the run, not about a row."""
+    cause: Finding | None
+    """The first finding that made the audit fail."""
+
+    @property
+    def items(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        found = [*self.general, *(finding for row in self.rows for finding in row.findings)]
+        return tuple(sorted(found, key=lambda finding: list(Severity).index(finding.severity)))
+
+    def to_json(self) -> dict[str, Any]:
+        layouts = list(dict.fromkeys(source.layout.name for source in self.sources))
+        return {
+            "status": self.status,
+            **({"code": self.cause.code, "item_id": self.cause.item_id} if self.cause else {}),
+            "format": "mixed" if len(layouts) > 1 else next(iter(layouts), None),
+            "files": [source.to_json() for source in self.sources],
+            "items": self.items,
+            "counts": {outcome.value: count for outcome, count in self.counts.items()},
+            **self.totals,
+            "meaning": MEANING,
+            "findings": [finding.to_json() for finding in self.findings],
+        }
+
+
+@dataclass
+class _Run:
+    waivers: Waivers
+    strict: bool
+    waiving_all: bool
+    counts: Counter[Outcome] = field(default_factory=lambda: Counter(dict.fromkeys(Outcome, 0)))
+    totals: Counter[str] = field(default_factory=lambda: Counter(calculations=0, rounded=0, waived=0))
+    kept: Counter[tuple[Outcome, bool]] = field(default_factory=Counter)
+    rows: list[AuditedRow] = field(default_factory=list)
+    to_waive: list[tuple[str, Finding]] = field(default_factory=list)
+    cause: Finding | None = None
+    dropped: int = 0
+
+    def add(self, file: str, entry: Entry, judgement: Judgement) -> None:
+        outcome = judgement.outcome
+        self.counts[outcome] += 1
+        self.totals["calculations"] += judgement.calculations
+        self.totals["rounded"] += judgement.rounded
+        row_sha256 = entry.digest if judgement.findings else None
+        findings, waived = self._placed(file, entry, judgement, row_sha256) if row_sha256 else ((), False)
+        self.totals["waived"] += waived
+        if self.kept[outcome, waived] >= limits.AUDIT_ROWS:
+            self.dropped += bool(findings)
+            return
+        self.kept[outcome, waived] += 1
+        found = ((role, entry.layout.text(entry.fields, role)) for role in ("question", "expression", "key"))
+        texts = {role: clip(text, _SHOWN_CHARACTERS) for role, text in found if text}
+        self.rows.append(
+            AuditedRow(clip(entry.id, 200), file, entry.line, outcome, findings, texts, row_sha256, waived)
+        )
+
+    def _placed(
+        self, file: str, entry: Entry, judgement: Judgement, digest: str
+    ) -> tuple[tuple[Finding, ...], bool]:
+        findings, waived = [], 0
+        for each in judgement.findings:
+            finding = replace(
+                each, item_id=clip(entry.id, 200), file=file, line=entry.line, column=None, excerpt=None
+            )
+            if self.waiving_all:
+                self.to_waive.append((digest, finding))
+            if self.waivers.spend(digest, finding.code) or self.waiving_all:
+                finding = replace(finding, severity=Severity.NOTE, message=f"waived: {finding.message}")
+                waived += 1
+            elif finding.severity is Severity.ERROR:
+                self.cause = self.cause if self.cause and self.cause.severity is Severity.ERROR else finding
+            elif self.strict and judgement.outcome is not Outcome.VERIFIED:
+                self.cause = self.cause or finding
+            findings.append(finding)
+        return tuple(findings[: limits.AUDIT_ROW_FINDINGS]), waived == len(findings)
+
+
+def audit_keys(
+    files: StrPath | Iterable[StrPath],
+    *,
+    id_field: str | None = None,
+    expression_field: str | None = None,
+    key_field: str | None = None,
+    strict: bool = False,
+    baseline: StrPath | None = None,
+    write_baseline: StrPath | None = None,
+    force: bool = False,
+) -> Audit:
+    """Check the keys in `files`, where `-` is standard input.
+
+    `strict` also fails on `review` and `unchecked`. Findings waived in `baseline` become notes.
+    `write_baseline` saves a baseline that waives every finding of this run.
+    """
+    names, choices = file_names(files), Choices(id_field, expression_field, key_field)
+    run = _Run(
+        Waivers(None if baseline is None else file_names(baseline)[0]), strict, write_baseline is not None
+    )
+    with Outputs(force=force, inputs=names) as outputs:
+        if write_baseline is not None:
+            outputs.check(write_baseline)
+        sources, faults = _read_all(names, choices, run)
+        if write_baseline is not None and not faults:
+            outputs.write(write_baseline, run.waivers.renewed(run.to_waive))
+    general, cause = [*faults, *run.waivers.leftovers()], next(iter(faults), run.cause)
+    if run.dropped:
+        message = f"{run.dropped:,} more rows have findings; they are counted, but not listed"
+        general.append(Finding("TOO_MANY_FINDINGS", message, Severity.NOTE))
+    if not faults and run.counts[Outcome.UNCHECKED] == run.counts.total():
+        general.append(cause := Finding("NOTHING_CHECKED", "no item could be checked", Severity.NOTE))
+    status = refusal_status([cause, *faults]) if cause else "accepted"
+    return Audit(
+        status, tuple(sources), dict(run.counts), dict(run.totals), tuple(run.rows), tuple(general), cause
+    )
+
+
+def _read_all(names: list[str], choices: Choices, run: _Run) -> tuple[list[Source], list[Finding]]:
+    sources: list[Source] = []
+    faults: list[Finding] = []
+    for name in names:
+        try:
+            with open_dataset(name, choices) as (source, entries):
+                sources.append(source)
+                # The rows of a file-backed bank have their lines in its items file.
+                file = source.other_files[-1] if source.other_files else name
+                for entry in entries:
+                    run.add(file, entry, entry.judge())
+        except Refusal as refusal:
+            faults += refusal.findings
+    return sources, faults

@@ -1,0 +1,51 @@
+"""Read one of our own banks as a data set: each item is judged alone, and the pins play no part."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from instrument.audit.layouts import Fields, Layout
+from instrument.audit.verdicts import Judgement
+from instrument.banks import items
+from instrument.banks.manifest import Manifest, check_header
+from instrument.banks.pairs import Pair
+from instrument.core.findings import Finding, Refusal
+from instrument.core.strict_json import load_row
+from instrument.readers.lines import check_row_size
+from instrument.readers.tables import Row
+
+
+def bank_layout(manifest: Manifest) -> Layout:
+    check_header(manifest)
+    roles = {role: role for role in ("id", "key", "question", "expression")}
+    return Layout(manifest.pair.name, roles, partial(_judge, manifest.pair), manifest.pair.name)
+
+
+def bank_rows(manifest: Manifest) -> Iterator[Row]:
+    if manifest.inline:
+        for index, item in enumerate(manifest.fields["items"]):
+            yield _row(index + 1, manifest.place_of(("items", index))["line"], item)
+        return
+    lines = (each for block in manifest.item_blocks() for each in block.rows())
+    for position, (line, text) in enumerate(lines, 1):
+        try:
+            check_row_size(text)
+            yield _row(position, line, load_row(text, "MANIFEST_JSON")[0])
+        except Refusal as refusal:
+            yield Row(position, line, {}, refusal.findings[0])
+
+
+def _row(position: int, line: int, item: object) -> Row:
+    if isinstance(item, dict):
+        return Row(position, line, item, None)
+    return Row(position, line, {}, Finding("ITEM_SHAPE", "the item is not an object"))
+
+
+def _judge(pair: Pair, layout: Layout, row: Fields) -> Judgement:
+    item = dict(row)
+    items.check_fields(pair, item)
+    _, output = items.check_meaning(pair, item)
+    try:
+        pair.language.check_key(item, output)
+    except Refusal as refusal:
+        return Judgement(refusal.findings, calculations=1)
+    return Judgement(item=item, calculations=1)

@@ -1,0 +1,51 @@
+"""Put one calculation through both paths, and compare a claim with its exact value."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from instrument.banks.items import run_both_paths
+from instrument.banks.pairs import ARITHMETIC, pair_for
+from instrument.core.findings import Finding, Severity, clip
+from instrument.languages.arithmetic import working
+from instrument.languages.arithmetic.claims import Agreement, Claim, compare, read_claim
+from instrument.languages.arithmetic.numbers import Rational, shown
+from instrument.languages.interface import Item, Trace
+
+_SHOWN_STEPS = 12
+
+
+class Calculation(NamedTuple):
+    item: Item
+    trace: Trace
+    value: Rational
+    claim_text: str
+    claim: Claim
+    agreement: Agreement
+
+    @property
+    def is_bare(self) -> bool:
+        """A number alone, with or without a sign, calculates nothing."""
+        return all(row["op"] == "neg" for row in self.trace)
+
+    @property
+    def working(self) -> tuple[str, ...]:
+        lines = [f"{working(row)} = {shown(row['result'])}" for row in self.trace[-_SHOWN_STEPS:]]
+        return ("...",) * (len(self.trace) > _SHOWN_STEPS) + tuple(lines)
+
+    def disagreement(self, what: str, wrong_code: str) -> Finding:
+        """The finding for a claim that does not pass. `what` names the claim, as in "the key"."""
+        expression = clip(" ".join(self.item["expression"].split()), 80)
+        message = f"{what} is {clip(self.claim_text.strip())}, but {expression} gives {shown(self.value)}"
+        if self.agreement is Agreement.WRONG:
+            return Finding(wrong_code, message, working=self.working)
+        return Finding("INEXACT_CLAIM", f"{message}: {self.agreement}", Severity.REVIEW, working=self.working)
+
+
+def calculate(expression: str, claim_text: str, numbers: Sequence[str] | None = None) -> Calculation:
+    """Raises Refusal if the expression or the claim cannot be read, or is past a bound."""
+    item: Item = {"expression": expression}
+    if numbers is not None:
+        item["numbers"] = list(numbers)
+    trace, value = run_both_paths(pair_for(ARITHMETIC), item)
+    claim = read_claim(claim_text)
+    return Calculation(item, trace, value, claim_text, claim, compare(claim, value))

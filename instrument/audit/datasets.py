@@ -1,0 +1,124 @@
+"""A data set as a stream of entries, whatever its file format and layout."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from instrument.audit.bank_items import bank_layout, bank_rows
+from instrument.audit.layouts import KNOWN_FIELDS, Choices, Fields, Layout, detect, fold_row, folded
+from instrument.audit.verdicts import Judgement, unchecked
+from instrument.banks.manifest import FORMAT, PUBLISHED_FORMAT, Manifest, read_manifest
+from instrument.core.digests import digest_bytes
+from instrument.core.findings import Finding, Refusal
+from instrument.core.strict_json import lenient_json
+from instrument.readers.tables import Row, open_table
+
+# The layout is told from this many rows, so that one odd row at the start decides nothing.
+_SAMPLE_ROWS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One row of a data set. A row without an id has its position, from 1."""
+
+    id: str
+    line: int | None
+    fields: Fields
+    layout: Layout
+    problem: Finding | None
+
+    @property
+    def digest(self) -> str:
+        """Of the row's content, so that it survives a move within the file and a re-save."""
+        content: Any = self.problem.excerpt or self.problem.message if self.problem else self.fields
+        return digest_bytes(lenient_json(content).replace(b"\\r\\n", b"\\n"))
+
+    def judge(self) -> Judgement:
+        if self.problem:
+            return unchecked([self.problem])
+        try:
+            return self.layout.judge(self.layout, self.fields)
+        except Refusal as refusal:
+            return unchecked(refusal.findings)
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a file was found to be."""
+
+    file: str
+    container: str
+    description: str
+    layout: Layout
+    other_files: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        found = {"container": self.container, "description": self.description, "format": self.layout.name}
+        return {"file": self.file, **found, "fields": dict(self.layout.roles)}
+
+
+@contextmanager
+def open_dataset(file: str, choices: Choices) -> Iterator[tuple[Source, Iterator[Entry]]]:
+    """Raises Refusal if the file cannot be read or understood, also part of the way through."""
+    try:
+        if manifest := as_manifest(file):
+            layout = bank_layout(manifest)
+            source = Source(
+                file, "manifest", f"a bank of {manifest.pair.name}", layout, tuple(manifest.files)
+            )
+            yield source, (_entry(row, row.fields, layout) for row in bank_rows(manifest))
+            return
+        named = {folded(name) for name in vars(choices).values() if name}
+        with open_table(file, wanted=KNOWN_FIELDS | named) as table:
+            rows = ((row, fold_row(row.fields)) for row in table)
+            head, broken = _head(rows)
+            if not any(row.problem is None for row, _ in head):
+                raise broken or _nothing_readable([row for row, _ in head])
+            layout = detect([fields for row, fields in head if row.problem is None], choices)
+            entries = (_entry(row, fields, layout) for row, fields in chain(head, rows, _raising(broken)))
+            yield Source(file, table.format, table.description, layout), entries
+    except Refusal as refusal:
+        raise refusal.placed(file=file) from None
+
+
+def as_manifest(file: str) -> Manifest | None:
+    with suppress(Refusal):
+        if os.path.isfile(file):
+            manifest = read_manifest(file)
+            if isinstance(manifest.fields, dict) and manifest.fields.get("schema") in (
+                FORMAT,
+                PUBLISHED_FORMAT,
+            ):
+                return manifest
+    return None
+
+
+def _entry(row: Row, fields: Fields, layout: Layout) -> Entry:
+    name = (layout.text(fields, "id") or str(row.position)).strip()
+    return Entry(name.encode(errors="backslashreplace").decode(), row.line, fields, layout, row.problem)
+
+
+def _head(rows: Iterator[tuple[Row, Fields]]) -> tuple[list[tuple[Row, Fields]], Refusal | None]:
+    """The first rows, and the refusal that ended them early, which must not cost the rows before it."""
+    head: list[tuple[Row, Fields]] = []
+    try:
+        for row in islice(rows, _SAMPLE_ROWS):
+            head.append(row)
+    except Refusal as refusal:
+        return head, refusal
+    return head, None
+
+
+def _raising(refusal: Refusal | None) -> Iterator[Any]:
+    if refusal:
+        raise refusal
+    yield from ()
+
+
+def _nothing_readable(rows: list[Row]) -> Refusal:
+    problem = rows[0].problem if rows else None
+    why = f"no row can be read: {problem.message}" if problem else "the file has no rows"
+    return Refusal("LAYOUT_UNKNOWN", why, line=rows[0].line if rows else None)

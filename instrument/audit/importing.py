@@ -1,0 +1,131 @@
+"""`bank import`: write a data set's verified items as a pinned bank, and list the rest."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import IO, Any
+
+from instrument.audit.datasets import Entry, open_dataset
+from instrument.audit.layouts import Choices
+from instrument.audit.verdicts import Outcome
+from instrument.banks.authoring import seal_item
+from instrument.banks.pairs import Pair, pair_for
+from instrument.banks.sealing import Sealed, new_header, write_bank
+from instrument.core import limits
+from instrument.core.files import StrPath
+from instrument.core.findings import Finding, Refusal, Severity, capped, clip
+from instrument.core.outputs import Outputs
+from instrument.core.strict_json import lenient_json
+from instrument.languages.interface import Item
+
+LEFT_OUT_FORMAT = "instrument.left-out.v1"
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`left_out` counts the rows by verdict. `findings` names the first of them, as notes."""
+
+    bank: Sealed
+    layout: str
+    left_out: dict[str, int]
+    left_out_file: str
+    findings: tuple[Finding, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return self.bank.to_json() | {
+            "format": self.layout,
+            "left_out": self.left_out,
+            "left_out_file": self.left_out_file,
+            "findings": [finding.to_json() for finding in self.findings],
+        }
+
+
+@dataclass
+class _Sieve:
+    file: str
+    pair: Pair
+    listing: IO[bytes]
+    left_out: Counter[str] = field(default_factory=Counter)
+    notes: list[Finding] = field(default_factory=list)
+
+    def items(self, entries: Iterator[Entry]) -> Iterator[Item]:
+        ids: set[str] = set()
+        for entry in entries:
+            judgement = entry.judge()
+            if judgement.item is None or judgement.outcome in (Outcome.WRONG, Outcome.REVIEW):
+                self._leave_out(
+                    entry,
+                    judgement.outcome,
+                    min(judgement.findings, key=lambda f: list(Severity).index(f.severity)),
+                )
+                continue
+            try:
+                if entry.id in ids:
+                    raise Refusal("DUPLICATE_ITEM_ID", "an earlier item has the same id")
+                yield seal_item(self.pair, _supplied(entry, judgement.item), len(ids) + 1)
+                ids.add(entry.id)
+            except Refusal as refusal:
+                self._leave_out(entry, "unsealable", refusal.findings[0])
+
+    def _leave_out(self, entry: Entry, verdict: str, why: Finding) -> None:
+        self.left_out[str(verdict)] += 1
+        row = {
+            "id": entry.id,
+            "line": entry.line,
+            "verdict": verdict,
+            "code": why.code,
+            "message": why.message,
+        }
+        self.listing.write(lenient_json(row | {"schema": LEFT_OUT_FORMAT}) + b"\n")
+        if len(self.notes) <= limits.FINDINGS:
+            message = f"left out as {verdict}: {why.message}"
+            self.notes.append(
+                Finding(why.code, message, Severity.NOTE, clip(entry.id, 200), self.file, entry.line)
+            )
+
+
+def import_bank(
+    file: StrPath,
+    out: StrPath,
+    *,
+    id_field: str | None = None,
+    expression_field: str | None = None,
+    key_field: str | None = None,
+    author: str = "unspecified",
+    source: str = "instrument bank import",
+    purpose: str = "development",
+    created: str | None = None,
+    exact_runtime: bool = False,
+    force: bool = False,
+) -> Imported:
+    """Write `manifest.json`, `items.jsonl` and `left-out.jsonl` into the folder `out`."""
+    name, listing = os.fspath(file), os.path.join(out, "left-out.jsonl")
+    made = {"author": author, "source": source, "purpose": purpose}
+    with (
+        open_dataset(name, Choices(id_field, expression_field, key_field)) as (found, entries),
+        Outputs(force=force, inputs=[name, *found.other_files]) as outputs,
+    ):
+        pair = pair_for(found.layout.language)
+        header = new_header(pair, **made, created=created, exact_runtime=exact_runtime)
+        sieve = _Sieve(name, pair, outputs.open(listing))
+        items = sieve.items(entries)
+        if (first := next(items, None)) is None:
+            raise Refusal.of(
+                [
+                    Finding("ITEM_COUNT", "no item verified, so there is no bank to write"),
+                    *capped(sieve.notes),
+                ]
+            )
+        bank = write_bank(
+            outputs, os.path.join(out, "manifest.json"), header, chain([first], items), items_file=True
+        )
+    return Imported(bank, found.layout.name, dict(sieve.left_out), listing, tuple(capped(sieve.notes)))
+
+
+def _supplied(entry: Entry, item: Item) -> Item:
+    labels = {"id": entry.id, "family_id": "imported", "template_id": entry.layout.name}
+    texts = (entry.layout.text(entry.fields, role) for role in ("context", "question"))
+    question = " ".join(text for text in texts if text)
+    return labels | ({"question": question} if question else {}) | item

@@ -1,0 +1,172 @@
+"""Work out from a data set's fields what its rows hold, and how to judge them."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from instrument.audit.expressions import judge_expression
+from instrument.audit.solutions import judge_solution
+from instrument.audit.verdicts import Judgement
+from instrument.banks.pairs import ARITHMETIC
+from instrument.core.findings import Finding, Refusal, Severity, clip
+from instrument.core.strict_json import Number, describe
+
+Fields = Mapping[str, Any]
+"""A row by its folded field names. The fields of a nested object also stand as `outer.inner`."""
+
+_IDS = ("id", "task_id", "item_id", "question_id", "problem_id", "uid", "qid", "iindex", "idx", "index")
+_KEYS = (
+    "key",
+    "answer",
+    "target",
+    "result",
+    "final_answer",
+    "gold",
+    "expected",
+    "label",
+    "output",
+    "solution",
+    "ans",
+)
+_EXPRESSIONS = ("expression", "equation", "formula", "expr", "calculation", "metadata.expression")
+_QUESTIONS = ("question", "problem", "input", "prompt", "query", "text")
+KNOWN_FIELDS = frozenset((*_IDS, *_KEYS, *_EXPRESSIONS, *_QUESTIONS, "numbers"))
+
+_ONLY_ARITHMETIC = re.compile(r"[^A-Za-z0-9]*+[0-9][^A-Za-z]*+")
+_PREFIX_FORM = re.compile(r"\bnumber[0-9]")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The fields that the user named."""
+
+    id: str | None = None
+    expression: str | None = None
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    roles: Mapping[str, str]
+    """The field that plays each role: id, context, question, key, and those of this layout."""
+    judge: Callable[["Layout", Fields], Judgement]
+    language: str = ARITHMETIC
+    """The language of the items that `judge` gives."""
+
+    def text(self, row: Fields, role: str) -> str | None:
+        """A role's value as it was written; None if it is absent, blank, or neither text nor a number."""
+        text = as_text(row.get(self.roles.get(role, "")))
+        return text if text and not text.isspace() else None
+
+    def required(self, row: Fields, role: str) -> str:
+        text = self.text(row, role)
+        if text is None:
+            name = self.roles[role]
+            found = f"is {describe(row[name])}" if name in row else "is missing"
+            raise Refusal("FIELD_MISSING", f"the field {describe(name)} {found}; expected the {role}")
+        return text
+
+
+def folded(name: str) -> str:
+    return "_".join(name.casefold().split())
+
+
+def fold_row(row: Mapping[str, Any]) -> Fields:
+    fields = {folded(name): value for name, value in row.items()}
+    for name, value in list(fields.items()):
+        if isinstance(value, dict):
+            fields |= {f"{name}.{folded(inner)}": each for inner, each in value.items()}
+    return fields
+
+
+def as_text(value: object) -> str | None:
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, str):
+        return value
+    return value.text if isinstance(value, Number) else str(value) if type(value) is int else None
+
+
+def detect(sample: Sequence[Fields], choices: Choices) -> Layout:
+    """The layout of a data set whose first readable rows are `sample`."""
+    names = list(dict.fromkeys(name for row in sample for name in row))
+    chosen = {role: folded(name) for role, name in vars(choices).items() if name is not None}
+    for role, name in chosen.items():
+        if name not in names:
+            raise Refusal(
+                "LAYOUT_UNKNOWN", f"there is no field {describe(name)} for the {role}; {_listed(names)}"
+            )
+
+    def first(candidates: Sequence[str]) -> str | None:
+        return next((name for name in candidates if name in names), None)
+
+    found = {
+        "id": first(_IDS),
+        "context": first(("body", "context")),
+        "question": first(_QUESTIONS),
+        "key": first(_KEYS),
+        "expression": first(_EXPRESSIONS),
+    }
+    roles = {role: name for role, name in found.items() if name} | chosen
+    layout = next(_fitting_layouts(sample, names, roles, chosen), None)
+    if layout is None:
+        raise Refusal("LAYOUT_UNKNOWN", f"no field holds a key: name one with --key-field; {_listed(names)}")
+    return layout
+
+
+def _fitting_layouts(
+    sample: Sequence[Fields], names: list[str], roles: dict[str, str], chosen: dict[str, str]
+) -> Iterator[Layout]:
+    def mostly(name: str, test: Callable[[str], object]) -> bool:
+        texts = [text for row in sample if (text := as_text(row.get(name)))]
+        return bool(texts) and 2 * sum(bool(test(text)) for text in texts) >= len(texts)
+
+    common = {role: name for role, name in roles.items() if role != "expression"}
+    if "expression" not in chosen:
+        candidates = [chosen["key"]] if "key" in chosen else [*_KEYS, *names]
+        for name in candidates:
+            if name not in _QUESTIONS and mostly(name, lambda text: "####" in text):
+                yield Layout("worked-solution", common | {"key": name}, _worked_solution)
+    if "key" not in roles:
+        return
+    if "expression" in roles:
+        if "numbers" in names and mostly(roles["expression"], _PREFIX_FORM.search):
+            yield Layout("prefix-expression", roles | {"numbers": "numbers"}, _prefix_expression)
+        yield Layout("expression", roles, _expression)
+    for name in _QUESTIONS:
+        if mostly(name, _ONLY_ARITHMETIC.fullmatch):
+            others = {role: field for role, field in common.items() if field != name}
+            yield Layout("expression", others | {"expression": name}, _expression)
+    yield Layout("keys-only", roles, _key_only)
+
+
+def _listed(names: list[str]) -> str:
+    return (
+        f"the fields are {', '.join(clip(name, 30) for name in names[:20])}"
+        if names
+        else "no row could be read"
+    )
+
+
+def _worked_solution(layout: Layout, row: Fields) -> Judgement:
+    return judge_solution(layout.required(row, "key"))
+
+
+def _expression(layout: Layout, row: Fields) -> Judgement:
+    return judge_expression(layout.required(row, "expression"), layout.required(row, "key"))
+
+
+def _prefix_expression(layout: Layout, row: Fields) -> Judgement:
+    listed = row.get("numbers")
+    if isinstance(listed, list):
+        numbers = [as_text(each) or describe(each) for each in listed]
+    else:
+        numbers = re.split(r",?\s++", layout.required(row, "numbers").strip().strip("[]").strip())
+    return judge_expression(layout.required(row, "expression"), layout.required(row, "key"), numbers)
+
+
+def _key_only(layout: Layout, row: Fields) -> Judgement:
+    message = "the row has a key but no arithmetic; if a field holds some, name it with --expression-field"
+    return Judgement((Finding("NO_CALCULATION", message, Severity.NOTE),))

@@ -1,0 +1,47 @@
+"""What an audit can say about one item."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from instrument.core.findings import Finding, Refusal, Severity
+from instrument.languages.interface import Item
+
+
+class Outcome(StrEnum):
+    VERIFIED = "verified"
+    """The arithmetic supports the key. Whether the arithmetic fits the question is not checked."""
+    WRONG = "wrong"
+    REVIEW = "review"
+    UNCHECKED = "unchecked"
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """An item's findings, from which its one verdict follows."""
+
+    findings: tuple[Finding, ...] = ()
+    """An error makes the item wrong, a review finding puts it up for review, and a note gives a reason."""
+    item: Item | None = None
+    """What supports the key, as an unsealed item of a bank; None if nothing does."""
+    calculations: int = 0
+    """How many went through both paths."""
+    rounded: int = 0
+    """How many claims passed only as rounded."""
+
+    @property
+    def outcome(self) -> Outcome:
+        severities = {finding.severity for finding in self.findings}
+        if Severity.ERROR in severities:
+            return Outcome.WRONG
+        if Severity.REVIEW in severities:
+            return Outcome.REVIEW
+        return Outcome.UNCHECKED if self.item is None else Outcome.VERIFIED
+
+
+def unchecked(findings: Iterable[Finding]) -> Judgement:
+    """An item that could not be checked, for these reasons. The tool's own fault is no such reason."""
+    notes = tuple(replace(finding, severity=Severity.NOTE) for finding in findings)
+    if faults := [replace(note, severity=Severity.ERROR) for note in notes if note.own_fault]:
+        raise Refusal.of(faults)
+    return Judgement(notes)

@@ -1,0 +1,51 @@
+"""A baseline: findings that are known and accepted, each bound to the digest of its row."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from instrument.core import limits
+from instrument.core.documents import Document
+from instrument.core.findings import Finding, Refusal, Severity
+from instrument.core.schemas import schema
+from instrument.core.strict_json import pretty
+
+FORMAT = "instrument.baseline.v1"
+
+
+class Waivers:
+    def __init__(self, file: str | None) -> None:
+        self.file = file
+        self._entries: list[dict[str, Any]] = []
+        if file is not None:
+            document = Document.read(file, limits.BASELINE_BYTES, "BASELINE_FORMAT")
+            try:
+                schema("baseline").check(document.fields)
+            except Refusal as refusal:
+                raise Refusal.of(map(document.place, refusal.findings)) from None
+            self._entries = document.fields["waivers"]
+        # A waiver is spent on one finding, so that a new copy of a known bad row still fails.
+        self._unspent = Counter((each["row_sha256"], each["code"]) for each in self._entries)
+        self._reasons = {(each["row_sha256"], each["code"]): each.get("reason") for each in self._entries}
+
+    def spend(self, row_sha256: str, code: str) -> bool:
+        if not self._unspent[row_sha256, code]:
+            return False
+        self._unspent[row_sha256, code] -= 1
+        return True
+
+    def leftovers(self) -> list[Finding]:
+        if not (count := self._unspent.total()):
+            return []
+        message = f"{count:,} of the waivers matched no finding, so their rows were changed or mended"
+        return [Finding("BASELINE_UNUSED", message, Severity.NOTE, file=self.file)]
+
+    def renewed(self, found: Iterable[tuple[str, Finding]]) -> bytes:
+        """A baseline that waives `found`, and keeps the reasons that were written into this one."""
+        entries = []
+        for row_sha256, finding in found:
+            reason = self._reasons.get((row_sha256, finding.code)) or ""
+            entries.append(
+                {"row_sha256": row_sha256, "code": finding.code, "item_id": finding.item_id, "reason": reason}
+            )
+        return pretty({"schema": FORMAT, "waivers": entries})

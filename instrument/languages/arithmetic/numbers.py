@@ -1,0 +1,65 @@
+"""Numbers as people write them, read exactly."""
+
+import re
+from functools import cache
+from math import gcd
+
+from instrument.core import grammars, limits
+from instrument.core.findings import Refusal
+
+Rational = list[int]
+"""`[numerator, denominator]` in lowest terms, with a positive denominator, as a trace records it."""
+
+MINUS_SIGNS = "-−‐‑‒–—"
+
+
+@cache
+def number_pattern() -> re.Pattern[str]:
+    """The grammar's NUMBER. Its groups are whole digits, decimals, exponent and percent sign."""
+    return re.compile(grammars.terminal_pattern("arithmetic.lark", "NUMBER"))
+
+
+def scaled(whole: str, decimals: str | None, exponent: str | None, percent: str | None) -> tuple[int, int]:
+    """A number's digits as an integer, and how many places they are shifted to the right of the point."""
+    digits = whole.replace(",", "") + (decimals or "")
+    if len(digits) > limits.ARITHMETIC_DIGITS:
+        raise Refusal("NUMBER_LIMIT", f"a number has more than {limits.ARITHMETIC_DIGITS} digits")
+    places = len(decimals or "") + (2 if percent else 0)
+    if exponent:
+        if len(exponent) > 8 or abs(int(exponent)) > limits.ARITHMETIC_EXPONENT:
+            raise Refusal("NUMBER_LIMIT", f"a number has an exponent beyond {limits.ARITHMETIC_EXPONENT}")
+        places -= int(exponent)
+    return int(digits), places
+
+
+def from_scaled(digits: int, places: int) -> Rational:
+    return [digits * 10**-places, 1] if places <= 0 else reduced(digits, 10**places)
+
+
+def reduced(numerator: int, denominator: int) -> Rational:
+    divisor = gcd(numerator, denominator) if denominator > 0 else -gcd(numerator, denominator)
+    return [numerator // divisor, denominator // divisor]
+
+
+def exact_text(value: Rational) -> str:
+    """An integer, a decimal if it ends within twenty places, or else a fraction."""
+    numerator, denominator = value
+    places = next((places for places in range(21) if 10**places % denominator == 0), None)
+    if places is None:
+        return f"{numerator}/{denominator}"
+    return decimal_text(numerator * 10**places // denominator, places)
+
+
+def decimal_text(digits: int, places: int) -> str:
+    if places <= 0:
+        return str(digits * 10**-places)
+    text = str(abs(digits)).rjust(places + 1, "0")
+    return f"{'-' * (digits < 0)}{text[:-places]}.{text[-places:]}"
+
+
+def shown(value: Rational) -> str:
+    """A value for a message: exact, with a decimal form beside a fraction."""
+    text = exact_text(value)
+    if "/" in text:
+        text += f" (about {decimal_text((2 * value[0] * 10**6 + value[1]) // (2 * value[1]), 6)})"
+    return text if len(text) <= 80 else f"{text[:40]}... ({len(text):,} characters)"
