@@ -39,3 +39,7 @@ AUDIT_ROWS = 5_000
 AUDIT_ROW_FINDINGS = 20
 # A baseline is decoded whole. This holds a few hundred thousand waivers.
 BASELINE_BYTES = 64_000_000
+
+# Real worked solutions have about ten of each. Every one costs a run of both paths and may give a finding.
+SOLUTION_STEPS = 1_000
+SOLUTION_EQUATIONS = 1_000

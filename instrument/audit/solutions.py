@@ -1,0 +1,129 @@
+"""Judge a worked solution: its steps, the equations in its prose, and the key after `####`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from instrument.audit.calculations import Calculation
+from instrument.audit.prose import Equation, prose_equations
+from instrument.audit.steps import Step, checked_steps
+from instrument.audit.verdicts import Judgement, unchecked
+from instrument.core.findings import Finding, Refusal, Severity, clip
+from instrument.languages.arithmetic.claims import Agreement, compare, read_claim
+from instrument.languages.arithmetic.numbers import shown
+
+
+class _Result(NamedTuple):
+    """A step, or a prose equation that holds."""
+
+    offset: int
+    calculation: Calculation
+    annotated: bool
+
+
+def judge_solution(text: str) -> Judgement:
+    body, key = _body_and_key(text)
+    steps = list(checked_steps(text))
+    checked = [
+        _Result(each.offset, each.result, True) for each in steps if isinstance(each.result, Calculation)
+    ]
+    findings = [finding for step in steps for finding in _step_findings(step)]
+    complete = len(checked) == len(steps)
+    try:
+        equations = _not_repeating(prose_equations(body), checked)
+    except Refusal as refusal:
+        equations, complete = [], False
+        findings += unchecked(refusal.findings).findings
+    findings += _prose_findings(equations)
+    results = checked + [_Result(each.offset, each.calculation, False) for each in equations if each.holds]
+    calculations = [each.calculation for each in checked] + [each.calculation for each in equations]
+    verdict = Judgement()
+    if complete:
+        verdict = _judge_key(key, sorted(results, key=lambda each: each.offset), body.rfind("\n"))
+    return Judgement(
+        (*findings, *verdict.findings),
+        verdict.item,
+        len(calculations),
+        verdict.rounded + sum(each.agreement is Agreement.ROUNDED for each in calculations),
+    )
+
+
+def _body_and_key(text: str) -> tuple[str, str]:
+    body, mark, rest = text.rpartition("####")
+    return (body.rstrip("#").rstrip(), rest.strip().partition("\n")[0].strip()) if mark else (text, "")
+
+
+def _step_findings(step: Step) -> Iterator[Finding]:
+    if isinstance(step.result, Refusal):
+        for note in unchecked(step.result.findings).findings:
+            message = f"step {step.position}, <<{clip(step.text)}>>, was not checked: {note.message}"
+            yield Finding(note.code, message, Severity.NOTE)
+    elif not step.result.agreement.passes:
+        yield step.result.disagreement(f"the result of step {step.position}", "STEP_MISMATCH")
+
+
+def _not_repeating(equations: Iterable[Equation], steps: Sequence[_Result]) -> list[Equation]:
+    """Drop each equation that says no more than the step inside it, as in `2 + 3 = <<2+3=5>>5`."""
+    kept, index = [], 0
+    for equation in equations:
+        while index < len(steps) and steps[index].offset < equation.offset:
+            index += 1
+        if index < len(steps) and steps[index].offset < equation.result_offset:
+            step, prose = steps[index].calculation, equation.calculation
+            if not step.is_bare and (equation.holds or not step.agreement.passes):
+                continue
+            if not step.agreement.passes and step.claim.value == prose.claim.value:
+                continue
+        kept.append(equation)
+    return kept
+
+
+def _prose_findings(equations: Iterable[Equation]) -> Iterator[Finding]:
+    for equation in equations:
+        if not equation.holds:
+            finding = equation.calculation.disagreement("a result in the prose", "PROSE_MISMATCH")
+            yield replace(finding, severity=Severity.REVIEW)
+
+
+def _judge_key(key: str, results: Sequence[_Result], last_line: int) -> Judgement:
+    if not key:
+        return Judgement((Finding("SOLUTION_KEY_MISSING", "no key follows a ####", Severity.NOTE),))
+    try:
+        claim = read_claim(key)
+    except Refusal as refusal:
+        return unchecked(replace(each, message=f"the key: {each.message}") for each in refusal.findings)
+    keyed = [
+        each._replace(
+            calculation=each.calculation._replace(
+                claim_text=key, claim=claim, agreement=compare(claim, each.calculation.value)
+            )
+        )
+        for each in results
+    ]
+    if differing := _differing_step(keyed, last_line):
+        # A key that repeats a faulty result is not a second fault.
+        stated = next(each.calculation for each in results if each.offset == differing.offset)
+        if stated.claim.value == claim.value:
+            return Judgement()
+        finding = differing.calculation.disagreement("the key", "LAST_STEP_DIFFERS")
+        return Judgement((replace(finding, severity=Severity.REVIEW),))
+    return _supported(next((each.calculation for each in keyed[::-1] if not each.calculation.is_bare), None))
+
+
+def _differing_step(keyed: Sequence[_Result], last_line: int) -> _Result | None:
+    """The last line's last step, unless it or an equation after it gives the key."""
+    for result in reversed(keyed):
+        if result.offset < last_line or result.calculation.agreement.passes:
+            break
+        if result.annotated:
+            return result
+    return None
+
+
+def _supported(final: Calculation | None) -> Judgement:
+    if final is None:
+        return Judgement((Finding("NO_CALCULATION", "the solution has no calculation", Severity.NOTE),))
+    if not final.agreement.passes:
+        message = f"the key is {clip(final.claim_text)}, but the final calculation gives {shown(final.value)}"
+        return Judgement((Finding("NO_CALCULATION", message, Severity.NOTE, working=final.working),))
+    return Judgement((), final.item | {"key": final.claim_text}, 0, int(final.agreement is Agreement.ROUNDED))

@@ -1,0 +1,45 @@
+"""Check the `<<expression=result>>` steps of a text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from instrument.audit.calculations import Calculation, calculate
+from instrument.core import limits
+from instrument.core.findings import Refusal
+
+# The end is optional, so that a broken step is reported and not passed over.
+STEP = re.compile(r"<<(?!<)([^<>\n]*+)(>>)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    position: int
+    """Among the text's steps, from 1."""
+    text: str
+    """What stands between `<<` and `>>`."""
+    result: Calculation | Refusal
+    offset: int
+    """Of `<<` in the whole text."""
+
+
+def checked_steps(text: str) -> Iterator[Step]:
+    """Each step in order. The first one past the limit is refused, and is the last."""
+    for position, match in enumerate(STEP.finditer(text), 1):
+        result: Calculation | Refusal
+        try:
+            result = _checked(position, match)
+        except Refusal as refusal:
+            result = refusal
+        yield Step(position, match[1], result, match.start())
+        if position > limits.SOLUTION_STEPS:
+            return
+
+
+def _checked(position: int, match: re.Match[str]) -> Calculation:
+    if position > limits.SOLUTION_STEPS:
+        raise Refusal("SOLUTION_LIMIT", f"there are more than {limits.SOLUTION_STEPS:,} steps")
+    expression, equals, claim = match[1].rpartition("=")
+    if not (equals and match[2]):
+        raise Refusal("STEP_FORMAT", "expected <<expression=result>>")
+    return calculate(expression, claim)
