@@ -51,7 +51,8 @@ _MEASURE = re.compile(
     r"(?:cent|dollar|second|sec|minute|min|hour|hr|day|week|month|year|yard|mile|ounce|pound|lb|ton|cup|pint"
     r"|quart|gallon|\w*(?:meter|metre|liter|litre|gram))s?|inch|inches|foot|feet|ft|[ck]m|kg|ml|oz"
 )
-_CONVERSIONS = frozenset({2, 3, 4, 7, 8, 12, 16, 24, 30, 36, 52, 60, 100, 365, 1000, 2000, 3600, 5280})
+# Factors between measures. The smallest are left out, since a slip gives them as often as a conversion.
+_CONVERSIONS = frozenset({7, 12, 16, 24, 30, 36, 52, 60, 100, 365, 1000, 2000, 3600, 5280})
 # `6 / 1/2` may divide by a half, and `1-1/2` may be one and a half.
 _TWO_READINGS = re.compile(r"%|[/÷] *+\$?[0-9.,]++ *+/|[0-9]-[0-9]++/[0-9]")
 
@@ -99,6 +100,8 @@ def prose_equations(text: str) -> Iterator[Equation]:
     if prose.count("=") > limits.SOLUTION_EQUATIONS:
         raise Refusal("SOLUTION_LIMIT", f"the prose has more than {limits.SOLUTION_EQUATIONS:,} equals signs")
     for line in re.finditer(r"(?m)^[^=\n]*+=.*+", prose):
+        if len(line[0]) > limits.PROSE_LINE_CHARACTERS:
+            continue
         parts: list[list[_Token]] = [[]]
         signs = []
         for token in _tokens(prose, *line.span()):
@@ -206,7 +209,7 @@ def _has_other_reading(calculation: Calculation, left: _Side, right: _Side) -> b
         return True
     if any(_CONTINUATION.fullmatch(token.text) for token in right.outside[:3]):
         return True
-    if re.match(r"w{1,3}[n?]", _kinds(right.outside[:4])) and calculation.agreement is Agreement.TRUNCATED:
+    if re.match(r"w{1,3}[n?]", _kinds(right.outside[:4])) and calculation.agreement is not Agreement.WRONG:
         return True  # `7 / 2 = 3 with 1 left`
     if right.outside[1:] and right.outside[0].text == "and" and calculation.value[1] != 1:
         return True  # `7 / 2 = 3 and a half`

@@ -103,7 +103,7 @@ def _judge_key(key: str, results: Sequence[_Result], last_line: int) -> Judgemen
     if differing := _differing_step(keyed, last_line):
         # A key that repeats a faulty result is not a second fault.
         stated = next(each.calculation for each in results if each.offset == differing.offset)
-        if stated.claim.value == claim.value:
+        if stated.claim.value == claim.value and not stated.agreement.passes:
             return Judgement()
         finding = differing.calculation.disagreement("the key", "LAST_STEP_DIFFERS")
         return Judgement((replace(finding, severity=Severity.REVIEW),))
