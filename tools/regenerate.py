@@ -15,7 +15,10 @@ from instrument.pages.terminal import finding_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 # Each folder under fixtures/ is named after its language, and its bank is sealed from these sources.
-BANKS = {"two-register": ("items.reg", "recorded.jsonl")}
+BANKS = {
+    "two-register": ("items.reg", "recorded.jsonl"),
+    "arithmetic": ("items.arith", "recorded.jsonl"),
+}
 
 
 def seal_fixtures(language: str, sources: tuple[str, ...]) -> None:
