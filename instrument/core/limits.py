@@ -45,3 +45,14 @@ SOLUTION_STEPS = 1_000
 SOLUTION_EQUATIONS = 1_000
 # A line of prose is held as tokens. A longer one has its steps checked, but is not searched for equations.
 PROSE_LINE_CHARACTERS = 2_000
+
+# Deflate packs up to a thousand bytes into one, and real data about ten. Past an allowance that any file
+# gets, a gzip file may give only so many bytes, and so many lines or rows, for each byte of its own.
+GZIP_BYTES = 64_000_000
+GZIP_BYTES_PER_BYTE = 250
+GZIP_ROWS = 2_000_000
+GZIP_ROWS_PER_BYTE = 5
+# A spreadsheet's own bound. Every row of a CSV file costs as much as its header is wide.
+TABLE_COLUMNS = 16_384
+# The arrays in a JSON object are remembered until those that hold the rows have been chosen.
+JSON_ARRAYS = 1_000

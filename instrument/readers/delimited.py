@@ -1,0 +1,137 @@
+"""CSV and TSV: find the delimiter and the header, then name each row's cells."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import chain, dropwhile, islice
+
+from instrument.core import limits
+from instrument.core.findings import Refusal
+from instrument.readers import lines
+from instrument.readers.cells import NUMERIC, Line, Split, Splitter
+from instrument.readers.rows import Contents, Record, column_names, fold, row_text, unreadable
+from instrument.readers.streams import Chunks, as_stream
+
+_NAMES = {",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "CSV with bars"}
+_DECLARED = re.compile(rb'"?sep=([,;\t|])"?[,;\t ]*+', re.IGNORECASE)
+_SAMPLE_ROWS = 50
+
+
+@dataclass(frozen=True)
+class _Header:
+    delimiter: str
+    line: int
+    under_title: bool
+    merit: tuple[int, ...]
+
+
+def read_delimited(head: bytes, chunks: Chunks, wanted: Collection[str], *, tabs: bool) -> Contents:
+    """`head` is the start of `chunks`, and `tabs` says that the file is named as TSV."""
+    sample = list(enumerate(head.split(b"\n"), 1))
+    delimiters = ["\t", *_NAMES] if tabs else list(_NAMES)
+    if declared := _DECLARED.fullmatch(sample[0][1]):
+        sample, delimiters = sample[1:], [declared[1].decode()]
+    headers = [header for each in delimiters if (header := _find_header(sample, each, wanted))]
+    if not headers:
+        raise Refusal("FILE_FORMAT", "the file has no header and no rows")
+    header = max(headers, key=lambda each: each.merit)
+    splitter = Splitter(dropwhile(lambda line: line[0] < header.line, _lines(chunks)), header.delimiter)
+    rows = iter(splitter)
+    cells = _header_cells(next(rows))
+    written = _trimmed(cells)
+    if len(written) > limits.TABLE_COLUMNS:
+        message = f"the header has more than {limits.TABLE_COLUMNS:,} columns"
+        raise Refusal("FILE_LIMIT", message, line=header.line)
+    splitter.width = len(cells)
+    names, remark = column_names(written, wanted, header.line)
+    title = f", header on line {header.line}" if header.under_title else ""
+    kind = "tsv" if header.delimiter == "\t" else "csv"
+    return Contents(kind, _NAMES[header.delimiter] + title + remark, _records(rows, written, names))
+
+
+def _lines(chunks: Chunks) -> Iterator[Line]:
+    """Blank lines too, since a quoted cell may hold them."""
+    blocks = lines.blocks(as_stream(chunks))
+    return chain.from_iterable(enumerate(block.data.split(b"\n"), block.first_line) for block in blocks)
+
+
+def _header_cells(row: Split) -> list[str]:
+    line, _, cells = row
+    if isinstance(cells, Refusal):
+        raise Refusal("FILE_BROKEN", f"the header cannot be read: {cells.findings[0].message}", line=line)
+    return [cell.encode(errors="surrogateescape").decode(errors="backslashreplace") for cell in cells]
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    end = len(cells)
+    while end and not cells[end - 1].strip():
+        end -= 1
+    return cells[:end]
+
+
+def _find_header(sample: list[Line], delimiter: str, wanted: Collection[str]) -> _Header | None:
+    split = (
+        (line, raw.decode(errors="replace").split(delimiter) if isinstance(cells, Refusal) else cells)
+        for line, raw, cells in Splitter(sample, delimiter)
+    )
+    found = list(islice(((line, row) for line, cells in split if (row := _trimmed(cells))), _SAMPLE_ROWS))
+    if not found:
+        return None
+    rows = [row for _, row in found]
+    hits = [len({name for cell in row if (name := fold(cell)) in wanted}) for row in rows]
+    index = _header_index(rows, hits)
+    width = len(rows[index])
+    fitting = sum(len(row) == width for row in rows[index:])
+    # One line with a comma in it does not make a table of a single column into a title.
+    table = width > 1 and (index == 0 or 2 * fitting >= min(len(rows), 2 * (len(rows) - index), 4))
+    merit = (hits[index], table, table and fitting, -index, width)
+    return _Header(delimiter, found[index][0], index > 0, merit)
+
+
+def _header_index(rows: list[list[str]], hits: list[int]) -> int:
+    """The first row that names wanted fields; failing that, the first that is as wide as the data."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    for index, count in enumerate(hits):
+        if count > 1 or (count and filled[index] > max([1, *filled[:index]])):
+            return index
+    widths = Counter(map(len, rows))
+    usual = max(widths, key=lambda width: (widths[width], width))
+    index = next(index for index, row in enumerate(rows) if len(row) >= usual)
+    if index and filled[index - 1] > 1 and any(map(NUMERIC.fullmatch, rows[index])):
+        # Every row has more cells than the header, as decimal commas would cause.
+        return index - 1
+    return index
+
+
+def _records(rows: Iterator[Split], written: list[str], names: list[str]) -> Iterator[Record]:
+    width, header = len(names), list(map(fold, written))
+    unnamed = [name for name, folded in zip(names, header, strict=True) if not folded]
+    for line, raw, cells in rows:
+        if isinstance(cells, Refusal):
+            yield line, unreadable(cells, line, raw)
+            continue
+        if not any(map(str.strip, cells)):
+            continue
+        if fold(cells[0]) == header[0] and list(map(fold, _trimmed(cells))) == header:
+            continue
+        try:
+            row_text(raw)
+            fields = dict(zip(names, cells if len(cells) == width else _fitted(cells, width), strict=True))
+        except Refusal as refusal:
+            yield line, unreadable(refusal, line, raw)
+            continue
+        for name in unnamed:
+            if not fields[name].strip():
+                del fields[name]
+        yield line, fields
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    if (count := len(_trimmed(cells))) > width:
+        raise Refusal(
+            "ROW_CELLS",
+            f"the row has {count:,} cells and the header {width:,}; "
+            "a cell that holds the delimiter, such as a number with a comma, needs quotes",
+        )
+    return cells[:width] + [""] * (width - len(cells))

@@ -1,0 +1,102 @@
+"""A first pass over a JSON object, to find where in it the rows are."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from instrument.core import limits
+from instrument.core.findings import Refusal
+from instrument.readers.json_lines import json_row
+from instrument.readers.json_scanner import Scanner
+from instrument.readers.rows import fold
+
+Path = tuple[str, ...]
+
+_SAMPLE = 100
+_WRAPPERS = 4
+
+
+@dataclass(frozen=True)
+class Holder:
+    """An array of objects, or an object whose values are objects."""
+
+    path: Path
+    names: frozenset[str]
+    """The wanted fields that its first rows have; all their fields, if none is wanted."""
+    hits: int
+    rows: int
+
+
+class Survey:
+    def __init__(self, wanted: Collection[str]) -> None:
+        self.holders: list[Holder] = []
+        self._wanted = frozenset(wanted)
+
+    def chosen(self) -> list[Holder]:
+        """The holder with the most wanted fields, and all like it, such as `train` beside `test`."""
+        best = max(self.holders, key=lambda each: (each.hits, -len(each.path), each.rows), default=None)
+        return [each for each in self.holders if best and each.names == best.names]
+
+    def object(self, scanner: Scanner, path: Path = ()) -> set[str]:
+        """Note the holders in the object that starts here, and give its first keys."""
+        first = len(self.holders)
+        own: set[str] = set()
+        inner: Counter[str] = Counter()
+        members = objects = 0
+        settled = False
+        try:
+            for key in scanner.members():
+                members += 1
+                mark = scanner.peek()
+                if settled or mark not in (b"[", b"{") or len(path) >= _WRAPPERS:
+                    scanner.value()
+                elif mark == b"[":
+                    self._array(scanner, (*path, key))
+                else:
+                    names = self.object(scanner, (*path, key))
+                    if members <= _SAMPLE:
+                        inner.update(names)
+                        objects += 1
+                if members <= _SAMPLE:
+                    own.add(fold(key))
+                if members == _SAMPLE:
+                    settled = self._keyed(path, first, inner, objects, members)
+                if members >= _SAMPLE and len(self.holders) > limits.JSON_ARRAYS:
+                    break
+        finally:
+            # The rows before a fault are still to be given.
+            if members < _SAMPLE:
+                self._keyed(path, first, inner, objects, members)
+        if len(self.holders) > limits.JSON_ARRAYS:
+            message = f"the object holds more than {limits.JSON_ARRAYS:,} arrays of rows; use JSON Lines"
+            raise Refusal("FILE_LIMIT", message, line=scanner.line)
+        return own
+
+    def _array(self, scanner: Scanner, path: Path) -> None:
+        names: set[str] = set()
+        rows = 0
+        try:
+            for _ in scanner.elements():
+                raw = scanner.value()
+                if raw.startswith(b"{"):
+                    rows += 1
+                    if rows <= _SAMPLE and isinstance(fields := json_row(raw, 1), dict):
+                        names.update(map(fold, fields))
+        finally:
+            if rows:
+                self.holders.append(self._holder(path, names, rows))
+
+    def _keyed(self, path: Path, first: int, inner: Counter[str], objects: int, members: int) -> bool:
+        """Take the object for rows keyed by id, if its values are alike and hold nothing better."""
+        holder, within = self._holder(path, inner, objects), self.holders[first:]
+        best = max((each.hits for each in within), default=0)
+        beside = any(len(each.path) == len(path) + 1 and each.hits >= holder.hits for each in within)
+        alike = holder.hits > 0 or max(inner.values(), default=0) > max(1, objects // 2)
+        if 2 * objects < members or not alike or beside or holder.hits < best:
+            return False
+        self.holders[first:] = [holder]
+        return True
+
+    def _holder(self, path: Path, names: Collection[str], rows: int) -> Holder:
+        hits = self._wanted.intersection(names)
+        return Holder(path, hits or frozenset(names), len(hits), rows)

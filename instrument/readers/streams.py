@@ -1,0 +1,146 @@
+"""From a file's bytes to chunks of UTF-8 with LF line ends, whatever it was packed and saved as."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, Any, cast
+
+from instrument.core import limits
+from instrument.core.findings import Refusal
+from instrument.core.text import wide_encoding
+from instrument.readers.lines import utf8_chunks
+
+Chunks = Iterator[bytes]
+
+_CHUNK_BYTES = 1 << 18
+_ASCII = bytes(range(128))
+
+
+def read_chunks(stream: IO[bytes]) -> Chunks:
+    return iter(partial(stream.read, _CHUNK_BYTES), b"")
+
+
+def peek(chunks: Chunks, size: int) -> tuple[bytes, Chunks]:
+    """At least `size` bytes if there are so many, and all the chunks again. A fault waits for its turn."""
+    head = bytearray()
+    try:
+        while len(head) < size and (chunk := next(chunks, None)) is not None:
+            head += chunk
+    except Refusal as refusal:
+        if not head:
+            raise
+        chunks = failing(refusal)
+    start = bytes(head)
+    return start, chain([start], chunks)
+
+
+def failing(refusal: Refusal) -> Chunks:
+    yield from ()
+    raise refusal
+
+
+class _Reader(io.RawIOBase):
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._rest = memoryview(b"")
+        self._given = 0
+
+    def readinto(self, buffer: Any) -> int:
+        rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(rest))
+        buffer[:size], self._rest = rest[:size], rest[size:]
+        self._given += size
+        return size
+
+    def tell(self) -> int:
+        return self._given
+
+
+def as_stream(chunks: Iterable[bytes]) -> IO[bytes]:
+    return cast(IO[bytes], _Reader(chunks))
+
+
+class Gzip:
+    """Unpacks, and refuses a file that gives far more than its size could honestly hold."""
+
+    def __init__(self, chunks: Chunks) -> None:
+        self._packed = as_stream(chunks)
+
+    def chunks(self) -> Chunks:
+        size = lines = 0
+        try:
+            with gzip.GzipFile(fileobj=self._packed) as file:
+                while chunk := file.read1(_CHUNK_BYTES):
+                    size += len(chunk)
+                    lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
+                    self.check(lines, size)
+                    yield chunk
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            fault = "is cut short" if isinstance(error, EOFError) else "is damaged"
+            raise Refusal("FILE_BROKEN", f"the gzip file {fault}; download or pack it again") from None
+
+    def check(self, rows: int, size: int = 0) -> None:
+        packed = self._packed.tell()
+        if (
+            rows > limits.GZIP_ROWS + limits.GZIP_ROWS_PER_BYTE * packed
+            or size > limits.GZIP_BYTES + limits.GZIP_BYTES_PER_BYTE * packed
+        ):
+            message = "the gzip file expands far more than real data does; if you trust it, unpack it first"
+            raise Refusal("FILE_LIMIT", message)
+
+
+class Text:
+    """Decodes a stream. A byte that fits no encoding is passed on, so that its own row is refused."""
+
+    def __init__(self, chunks: Chunks) -> None:
+        start, self._chunks = peek(chunks, 4)
+        self._wide = wide_encoding(start)
+        self._marked = bool(self._wide) or start.startswith(codecs.BOM_UTF8)
+        self._lead_of_utf8 = 0
+        self.encoding = self._wide[:6].upper() if self._wide else ""
+        """Empty for UTF-8. Windows-1252 shows itself only at the first byte that is not ASCII."""
+
+    def chunks(self) -> Chunks:
+        line, after_return = 1, False
+        try:
+            start, chunks = peek(self._utf8(), len(codecs.BOM_UTF8))
+            next(chunks)
+            for chunk in chain([start.removeprefix(codecs.BOM_UTF8)], filter(None, chunks)):
+                text = chunk.removeprefix(b"\n") if after_return else chunk
+                after_return = chunk.endswith(b"\r")
+                if b"\r" in text:
+                    text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                line += text.count(b"\n")
+                yield text
+        except Refusal as refusal:
+            raise refusal.placed(line=line) from None
+
+    def _utf8(self) -> Chunks:
+        if self._marked:
+            yield from utf8_chunks(as_stream(self._chunks))
+            return
+        pending = b""
+        for chunk in self._chunks:
+            data, pending = self._recoded(pending + chunk, final=False)
+            yield data
+        yield self._recoded(pending, final=True)[0]
+
+    def _recoded(self, data: bytes, *, final: bool) -> tuple[bytes, bytes]:
+        """The bytes as UTF-8, and the start of a character that the next chunk ends."""
+        if data.isascii():
+            return data, b""
+        text, used = codecs.utf_8_decode(data, "surrogateescape", final)
+        data, pending = data[:used], data[used:]
+        # The majority of the characters so far decides, so that one stray byte garbles no other row.
+        beyond_ascii = len(text) - (used - len(data.translate(None, _ASCII)))
+        invalid = used - len(text.encode(errors="ignore"))
+        self._lead_of_utf8 += beyond_ascii - 2 * invalid
+        if self._lead_of_utf8 >= 0:
+            return data, pending
+        self.encoding = "Windows-1252"
+        text = data.decode("cp1252", "surrogateescape")
+        return text.encode(errors="surrogateescape"), pending
