@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from instrument.core.findings import Severity as Severity
     from instrument.gate.counts import gate_counts as gate_counts
     from instrument.gate.records import record as record
+    from instrument.pages.audits import report_audit as report_audit
 
 _EXPORTS = {
     "audit.auditing": ("audit_keys",),
@@ -37,6 +38,7 @@ _EXPORTS = {
     "core.findings": ("Finding", "Refusal", "Severity"),
     "gate.counts": ("gate_counts",),
     "gate.records": ("record",),
+    "pages.audits": ("report_audit",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

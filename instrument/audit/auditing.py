@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from instrument.audit.datasets import Entry, Source, open_dataset
+from instrument.audit.datasets import Entry, Source, files_read, open_dataset
 from instrument.audit.layouts import Choices
-from instrument.audit.verdicts import Judgement, Outcome
+from instrument.audit.verdicts import Judgement, Outcome, gravity
 from instrument.audit.waivers import Waivers
 from instrument.core import limits
 from instrument.core.files import StrPath, file_names
@@ -16,6 +16,10 @@ from instrument.core.outputs import Outputs
 
 MEANING = "verified means that the arithmetic supports the key, not that the arithmetic fits the question"
 _SHOWN_CHARACTERS = 1_500
+_SHOWN_ROLES = ("context", "question", "expression", "numbers", "key")
+
+_Placed = tuple[Finding, str | None]
+"""A finding with its place, and the reason of its waiver if it has one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,9 @@ class AuditedRow:
     row_sha256: str | None
     """Set if the row has findings."""
     waived: bool
+    """Every finding of the row is waived."""
+    waivers: Mapping[int, str]
+    """The reason, perhaps empty, for each waived finding, by its index in `findings`."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,7 @@ class Audit:
     """Findings about a file or the run, not about a row."""
     cause: Finding | None
     """The first finding that made the audit fail."""
+    strict: bool
 
     @property
     def items(self) -> int:
@@ -54,7 +62,7 @@ class Audit:
     @property
     def findings(self) -> tuple[Finding, ...]:
         found = [*self.general, *(finding for row in self.rows for finding in row.findings)]
-        return tuple(sorted(found, key=lambda finding: list(Severity).index(finding.severity)))
+        return tuple(sorted(found, key=gravity))
 
     def to_json(self) -> dict[str, Any]:
         layouts = list(dict.fromkeys(source.layout.name for source in self.sources))
@@ -90,37 +98,52 @@ class _Run:
         self.totals["calculations"] += judgement.calculations
         self.totals["rounded"] += judgement.rounded
         row_sha256 = entry.digest if judgement.findings else None
-        findings, waived = self._placed(file, entry, judgement, row_sha256) if row_sha256 else ((), False)
+        placed = self._placed(file, entry, judgement, row_sha256) if row_sha256 else []
+        waived = bool(placed) and all(reason is not None for _, reason in placed)
         self.totals["waived"] += waived
         if self.kept[outcome, waived] >= limits.AUDIT_ROWS:
-            self.dropped += bool(findings)
+            self.dropped += bool(placed)
             return
         self.kept[outcome, waived] += 1
-        found = ((role, entry.layout.text(entry.fields, role)) for role in ("question", "expression", "key"))
-        texts = {role: clip(text, _SHOWN_CHARACTERS) for role, text in found if text}
-        self.rows.append(
-            AuditedRow(clip(entry.id, 200), file, entry.line, outcome, findings, texts, row_sha256, waived)
-        )
+        self.rows.append(_listed(file, entry, outcome, placed, row_sha256, waived))
 
-    def _placed(
-        self, file: str, entry: Entry, judgement: Judgement, digest: str
-    ) -> tuple[tuple[Finding, ...], bool]:
-        findings, waived = [], 0
+    def _placed(self, file: str, entry: Entry, judgement: Judgement, digest: str) -> list[_Placed]:
+        placed = []
         for each in judgement.findings:
             finding = replace(
                 each, item_id=clip(entry.id, 200), file=file, line=entry.line, column=None, excerpt=None
             )
+            reason = self.waivers.spend(digest, finding.code)
             if self.waiving_all:
                 self.to_waive.append((digest, finding))
-            if self.waivers.spend(digest, finding.code) or self.waiving_all:
+                reason = reason or ""
+            if reason is not None:
                 finding = replace(finding, severity=Severity.NOTE, message=f"waived: {finding.message}")
-                waived += 1
             elif finding.severity is Severity.ERROR:
                 self.cause = self.cause if self.cause and self.cause.severity is Severity.ERROR else finding
             elif self.strict and judgement.outcome is not Outcome.VERIFIED:
                 self.cause = self.cause or finding
-            findings.append(finding)
-        return tuple(findings[: limits.AUDIT_ROW_FINDINGS]), waived == len(findings)
+            placed.append((finding, reason))
+        return placed
+
+
+def _listed(
+    file: str, entry: Entry, outcome: Outcome, placed: list[_Placed], row_sha256: str | None, waived: bool
+) -> AuditedRow:
+    # The gravest come first, so that the cap never hides the finding that decided the verdict.
+    shown = sorted(placed, key=lambda each: gravity(each[0]))[: limits.AUDIT_ROW_FINDINGS]
+    findings = [finding for finding, _ in shown]
+    if more := len(placed) - len(shown):
+        message = f"{more:,} more of this row's findings are not listed"
+        findings.append(
+            Finding("TOO_MANY_FINDINGS", message, Severity.NOTE, findings[0].item_id, file, entry.line)
+        )
+    found = ((role, entry.layout.text(entry.fields, role)) for role in _SHOWN_ROLES)
+    texts = {role: clip(text, _SHOWN_CHARACTERS) for role, text in found if text}
+    reasons = {index: reason for index, (_, reason) in enumerate(shown) if reason is not None}
+    return AuditedRow(
+        clip(entry.id, 200), file, entry.line, outcome, tuple(findings), texts, row_sha256, waived, reasons
+    )
 
 
 def audit_keys(
@@ -143,7 +166,7 @@ def audit_keys(
     run = _Run(
         Waivers(None if baseline is None else file_names(baseline)[0]), strict, write_baseline is not None
     )
-    with Outputs(force=force, inputs=names) as outputs:
+    with Outputs(force=force, inputs=files_read(names, baseline)) as outputs:
         if write_baseline is not None:
             outputs.check(write_baseline)
         sources, faults = _read_all(names, choices, run)
@@ -157,7 +180,14 @@ def audit_keys(
         general.append(cause := Finding("NOTHING_CHECKED", "no item could be checked", Severity.NOTE))
     status = refusal_status([cause, *faults]) if cause else "accepted"
     return Audit(
-        status, tuple(sources), dict(run.counts), dict(run.totals), tuple(run.rows), tuple(general), cause
+        status,
+        tuple(sources),
+        dict(run.counts),
+        dict(run.totals),
+        tuple(run.rows),
+        tuple(general),
+        cause,
+        strict,
     )
 
 

@@ -1,13 +1,15 @@
 """Read one of our own banks as a data set: each item is judged alone, and the pins play no part."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from instrument.audit.expressions import judge_expression
 from instrument.audit.layouts import Fields, Layout
 from instrument.audit.verdicts import Judgement
 from instrument.banks import items
 from instrument.banks.manifest import Manifest, check_header
-from instrument.banks.pairs import Pair
+from instrument.banks.pairs import ARITHMETIC, Pair
 from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import load_row
 from instrument.readers.lines import check_row_size
@@ -44,6 +46,9 @@ def _judge(pair: Pair, layout: Layout, row: Fields) -> Judgement:
     item = dict(row)
     items.check_fields(pair, item)
     _, output = items.check_meaning(pair, item)
+    if pair.name == ARITHMETIC:
+        judgement = judge_expression(item["expression"], item["key"], item.get("numbers"))
+        return replace(judgement, item=judgement.item and item)
     try:
         pair.language.check_key(item, output)
     except Refusal as refusal:

@@ -10,8 +10,9 @@ from typing import Any
 from instrument.audit.bank_items import bank_layout, bank_rows
 from instrument.audit.layouts import KNOWN_FIELDS, Choices, Fields, Layout, detect, fold_row, folded
 from instrument.audit.verdicts import Judgement, unchecked
-from instrument.banks.manifest import FORMAT, PUBLISHED_FORMAT, Manifest, read_manifest
+from instrument.banks.manifest import FORMAT, PUBLISHED_FORMAT, Manifest, check_header, read_manifest
 from instrument.core.digests import digest_bytes
+from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import lenient_json
 from instrument.readers.tables import Row, open_table
@@ -84,9 +85,22 @@ def open_dataset(file: str, choices: Choices) -> Iterator[tuple[Source, Iterator
         raise refusal.placed(file=file) from None
 
 
+def files_read(names: list[str], baseline: StrPath | None = None) -> list[StrPath]:
+    """Every file that an audit of `names` reads, none of which an output may replace."""
+    files: list[StrPath] = [] if baseline is None else [baseline]
+    for name in names:
+        # Standard input may be redirected from a file.
+        files.append("/dev/stdin" if name == "-" else name)
+        with suppress(Refusal):
+            if manifest := as_manifest(name):
+                check_header(manifest)
+                files += manifest.files
+    return files
+
+
 def as_manifest(file: str) -> Manifest | None:
     with suppress(Refusal):
-        if os.path.isfile(file):
+        if file != "-" and os.path.isfile(file):
             manifest = read_manifest(file)
             if isinstance(manifest.fields, dict) and manifest.fields.get("schema") in (
                 FORMAT,

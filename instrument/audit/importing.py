@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import IO, Any
 
-from instrument.audit.datasets import Entry, open_dataset
+from instrument.audit.datasets import Entry, files_read, open_dataset
 from instrument.audit.layouts import Choices
-from instrument.audit.verdicts import Outcome
+from instrument.audit.verdicts import Outcome, gravity
 from instrument.banks.authoring import seal_item
 from instrument.banks.pairs import Pair, pair_for
 from instrument.banks.sealing import Sealed, new_header, write_bank
@@ -55,11 +55,7 @@ class _Sieve:
         for entry in entries:
             judgement = entry.judge()
             if judgement.item is None or judgement.outcome in (Outcome.WRONG, Outcome.REVIEW):
-                self._leave_out(
-                    entry,
-                    judgement.outcome,
-                    min(judgement.findings, key=lambda f: list(Severity).index(f.severity)),
-                )
+                self._leave_out(entry, judgement.outcome, min(judgement.findings, key=gravity))
                 continue
             try:
                 if entry.id in ids:
@@ -102,13 +98,15 @@ def import_bank(
 ) -> Imported:
     """Write `manifest.json`, `items.jsonl` and `left-out.jsonl` into the folder `out`."""
     name, listing = os.fspath(file), os.path.join(out, "left-out.jsonl")
+    manifest = os.path.join(out, "manifest.json")
     made = {"author": author, "source": source, "purpose": purpose}
     with (
         open_dataset(name, Choices(id_field, expression_field, key_field)) as (found, entries),
-        Outputs(force=force, inputs=[name, *found.other_files]) as outputs,
+        Outputs(force=force, inputs=files_read([name])) as outputs,
     ):
         pair = pair_for(found.layout.language)
         header = new_header(pair, **made, created=created, exact_runtime=exact_runtime)
+        outputs.check(manifest)
         sieve = _Sieve(name, pair, outputs.open(listing))
         items = sieve.items(entries)
         if (first := next(items, None)) is None:
@@ -118,9 +116,7 @@ def import_bank(
                     *capped(sieve.notes),
                 ]
             )
-        bank = write_bank(
-            outputs, os.path.join(out, "manifest.json"), header, chain([first], items), items_file=True
-        )
+        bank = write_bank(outputs, manifest, header, chain([first], items), items_file=True)
     return Imported(bank, found.layout.name, dict(sieve.left_out), listing, tuple(capped(sieve.notes)))
 
 

@@ -39,6 +39,11 @@ class Judgement:
         return Outcome.UNCHECKED if self.item is None else Outcome.VERIFIED
 
 
+def gravity(finding: Finding) -> int:
+    """A sort key: errors, then review findings, then notes."""
+    return list(Severity).index(finding.severity)
+
+
 def unchecked(findings: Iterable[Finding]) -> Judgement:
     """An item that could not be checked, for these reasons. The tool's own fault is no such reason."""
     notes = tuple(replace(finding, severity=Severity.NOTE) for finding in findings)

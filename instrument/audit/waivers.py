@@ -8,7 +8,7 @@ from instrument.core import limits
 from instrument.core.documents import Document
 from instrument.core.findings import Finding, Refusal, Severity
 from instrument.core.schemas import schema
-from instrument.core.strict_json import pretty
+from instrument.core.strict_json import lenient_json
 
 FORMAT = "instrument.baseline.v1"
 
@@ -26,13 +26,16 @@ class Waivers:
             self._entries = document.fields["waivers"]
         # A waiver is spent on one finding, so that a new copy of a known bad row still fails.
         self._unspent = Counter((each["row_sha256"], each["code"]) for each in self._entries)
-        self._reasons = {(each["row_sha256"], each["code"]): each.get("reason") for each in self._entries}
+        self._reasons: dict[tuple[str, str], str] = {
+            (each["row_sha256"], each["code"]): each.get("reason", "") for each in self._entries
+        }
 
-    def spend(self, row_sha256: str, code: str) -> bool:
+    def spend(self, row_sha256: str, code: str) -> str | None:
+        """Use up a waiver and give its reason, which may be empty; None if there is no waiver left."""
         if not self._unspent[row_sha256, code]:
-            return False
+            return None
         self._unspent[row_sha256, code] -= 1
-        return True
+        return self._reasons[row_sha256, code]
 
     def leftovers(self) -> list[Finding]:
         if not (count := self._unspent.total()):
@@ -44,8 +47,14 @@ class Waivers:
         """A baseline that waives `found`, and keeps the reasons that were written into this one."""
         entries = []
         for row_sha256, finding in found:
-            reason = self._reasons.get((row_sha256, finding.code)) or ""
+            reason = self._reasons.get((row_sha256, finding.code), "")
             entries.append(
                 {"row_sha256": row_sha256, "code": finding.code, "item_id": finding.item_id, "reason": reason}
             )
-        return pretty({"schema": FORMAT, "waivers": entries})
+        data = lenient_json({"schema": FORMAT, "waivers": entries}, indent=True)
+        if len(data) > limits.BASELINE_BYTES:
+            message = (
+                f"the baseline would be larger than {limits.BASELINE_BYTES:,} bytes; audit fewer rows at once"
+            )
+            raise Refusal("BASELINE_FORMAT", message)
+        return data

@@ -1,14 +1,21 @@
-"""`instrument bank`: author, pin, trace and damage."""
+"""`instrument bank`: author, import, pin, trace and damage."""
 
 from typing import Any
 
 import click
 
 import instrument
+from instrument.cli.audit import field_options, together
 from instrument.cli.reporting import force_option, json_option, report
 
 exact_runtime_option = click.option(
     "--exact-runtime", is_flag=True, help="Pin this exact Python version, not a floor."
+)
+provenance_options = together(
+    click.option("--author", help="Who or what wrote the items."),
+    click.option("--source", help="Where they came from."),
+    click.option("--purpose", help="What the bank is for; development by default."),
+    click.option("--created", metavar="TIME", help="YYYY-MM-DDTHH:MM:SSZ; now by default."),
 )
 
 
@@ -21,10 +28,7 @@ def bank() -> None:
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--out", metavar="MANIFEST", required=True, help="The manifest to write.")
 @click.option("--language", metavar="NAME", help="The items' language; two-register by default.")
-@click.option("--author", help="Who or what wrote the items.")
-@click.option("--source", help="Where they came from.")
-@click.option("--purpose", help="What the bank is for; development by default.")
-@click.option("--created", metavar="TIME", help="YYYY-MM-DDTHH:MM:SSZ; now by default.")
+@provenance_options
 @click.option("--items-file", is_flag=True, help="Keep the items in a JSON Lines file, however few.")
 @exact_runtime_option
 @force_option
@@ -37,6 +41,25 @@ def author(files: tuple[str, ...], out: str, as_json: bool, **options: Any) -> N
     from instrument.pages.banks import sealed_lines
 
     report(lambda: instrument.author(files, out, **options), sealed_lines, as_json)
+
+
+@bank.command("import")
+@click.argument("file")
+@click.option("--out", metavar="DIR", required=True, help="The folder to write the bank into.")
+@field_options
+@provenance_options
+@exact_runtime_option
+@force_option
+@json_option
+def import_(file: str, out: str, as_json: bool, **options: Any) -> None:
+    """Seal a data set's verified items as a pinned bank.
+
+    The other rows are listed in left-out.jsonl. FILE is read as `instrument audit` reads it.
+    """
+    from instrument.pages.audits import imported_lines
+
+    given = {name: value for name, value in options.items() if value is not None}
+    report(lambda: instrument.import_bank(file, out, **given), imported_lines, as_json)
 
 
 @bank.command()

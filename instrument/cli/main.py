@@ -2,6 +2,7 @@
 
 import click
 
+from instrument.cli.audit import audit
 from instrument.cli.bank import bank
 from instrument.cli.explain import explain
 from instrument.cli.gate import gate
@@ -10,7 +11,8 @@ from instrument.cli.verify import verify
 
 
 @click.group(
-    commands=[verify, bank, record, gate, explain], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[verify, audit, bank, record, gate, explain],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="instrument-verifier", prog_name="instrument")
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,8 @@ from instrument.core.files import StrPath
 from instrument.core.outputs import Outputs
 
 TEMPLATES = Path(__file__).with_name("templates")
+# Control and direction characters could hide or reorder supplied text.
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 @cache
@@ -32,8 +35,12 @@ def environment() -> jinja2.Environment:
         "style": Markup(style),
         "style_hash": base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     }
-    env.filters |= {"count": "{:,}".format, "percent": "{:.1%}".format}
+    env.filters |= {"count": "{:,}".format, "percent": "{:.1%}".format, "visible": _visible}
     return env
+
+
+def _visible(text: str) -> str:
+    return _INVISIBLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def render(template: str, **values: Any) -> Iterator[bytes]:

@@ -24,6 +24,14 @@ COMMANDS = {
     "bank trace inline.json traced": 0,
     "bank trace damaged.json traced": 1,
     "bank damage inline.json --all --out copies": 0,
+    "audit rows.jsonl": 1,
+    "audit rows.csv solutions.jsonl --json": 1,
+    "audit rows.jsonl --html audit.html --sarif audit.sarif": 1,
+    "audit rows.jsonl --write-baseline baseline.json": 0,
+    "audit rows.jsonl --baseline baseline.json --strict": 0,
+    "audit bank.json": 0,
+    "bank import rows.csv --out imported": 0,
+    "verify imported/manifest.json": 0,
     "explain KEY_MISMATCH": 0,
 }
 WATCH = """
@@ -73,6 +81,16 @@ def write_inputs(folder, number):
     (folder / "damaged.jsonl").write_bytes(lines(damaged))
     (folder / "items.reg").write_text(f"# {code}\n{source}", encoding="utf-8")
     (folder / "code.reg").write_text(f"{source}\na += {code}\n", encoding="utf-8")
+    rows = [
+        (f"{number} + 1", number + 1),
+        (f"({number} - 7) * 2", 0),
+        (code, 1),
+        (f"{{{{ {number} }}}}", code),
+    ]
+    (folder / "rows.jsonl").write_bytes(lines([{"expression": text, "key": key} for text, key in rows]))
+    (folder / "rows.csv").write_text("expression,key\n" + "".join(f"{text},{key}\n" for text, key in rows))
+    solutions = [{"answer": f"So {text} = <<{text}={key}>>{key}\n#### {key}"} for text, key in rows]
+    (folder / "solutions.jsonl").write_bytes(lines(solutions))
     return folder
 
 

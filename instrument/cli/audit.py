@@ -1,0 +1,46 @@
+"""`instrument audit`."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import click
+
+import instrument
+from instrument.cli.reporting import force_option, json_option, report
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+def together(*options: Decorator) -> Decorator:
+    """Several options as one decorator, listed in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+field_options = together(
+    click.option("--id-field", metavar="NAME", help="The field with the id; else it is detected."),
+    click.option("--expression-field", metavar="NAME", help="The field with the arithmetic."),
+    click.option("--key-field", metavar="NAME", help="The field with the key or the worked solution."),
+)
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@field_options
+@click.option("--strict", is_flag=True, help="Also fail on review and unchecked.")
+@click.option("--baseline", metavar="FILE", help="Accept the findings that this file waives.")
+@click.option("--write-baseline", metavar="FILE", help="Write a file that waives every finding of this run.")
+@json_option
+@click.option("--html", metavar="FILE", help="Also write one self-contained page.")
+@click.option("--sarif", metavar="FILE", help="Also write SARIF 2.1.0, for code scanning.")
+@force_option
+def audit(files: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Check the answer keys of a data set against its own arithmetic.
+
+    FILE is JSON Lines, JSON, CSV, TSV, Parquet or a manifest; gzip is read too, and - is standard input.
+    Each item is verified, wrong, review or unchecked. Exit status 1 means that an item is wrong, a file
+    could not be read, or nothing could be checked.
+    """
+    from instrument.pages.audits import audit_lines
+
+    report(lambda: instrument.report_audit(files, **options), audit_lines, as_json)

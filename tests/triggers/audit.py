@@ -1,0 +1,35 @@
+"""Ways to reach the audit's codes."""
+
+import instrument
+from tests.audit.samples import REVIEW, RIGHT, UNCHECKED, WRONG, data_set
+from tests.support import codes, refusal, write_json
+
+
+def auditing(*rows):
+    return lambda tmp_path, _: [
+        each.code for each in instrument.audit_keys(data_set(tmp_path, rows)).findings
+    ]
+
+
+def bad_baseline(tmp_path, monkeypatch):
+    baseline = write_json(tmp_path / "baseline.json", [])
+    return codes(refusal(instrument.audit_keys, data_set(tmp_path, [RIGHT]), baseline=baseline))
+
+
+def mended_row(tmp_path, monkeypatch):
+    instrument.audit_keys(data_set(tmp_path, [WRONG]), write_baseline=tmp_path / "baseline.json")
+    audit = instrument.audit_keys(data_set(tmp_path, [RIGHT]), baseline=tmp_path / "baseline.json")
+    return [finding.code for finding in audit.findings]
+
+
+TRIGGERS = {
+    "STEP_MISMATCH": auditing({"answer": "<<6*7=41>>41\n#### 41"}),
+    "INEXACT_CLAIM": auditing(REVIEW),
+    "NO_CALCULATION": auditing(UNCHECKED),
+    "DECIMAL_COMMA": auditing({"expression": "1,250 + 1", "answer": "2,250"}),
+    "FIELD_MISSING": auditing(RIGHT | {"answer": None}),
+    "LAYOUT_UNKNOWN": auditing({"x": "1 + 1", "y": 2}),
+    "NOTHING_CHECKED": auditing(UNCHECKED),
+    "BASELINE_FORMAT": bad_baseline,
+    "BASELINE_UNUSED": mended_row,
+}
