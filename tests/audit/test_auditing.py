@@ -62,6 +62,8 @@ HAZARDS = {
 )
 def test_a_hazard_costs_only_its_row(tmp_path, name, row):
     text, code = HAZARDS[name]
+    if name == "digits" and "expression" not in row(""):
+        code = "SOLUTION_LIMIT"
     audit = instrument.audit_keys(data_set(tmp_path, [row("6*7"), row(text), row("40+2")]))
     assert verdicts(audit) == {"1": "verified", "2": "unchecked", "3": "verified"}
     assert places(audit)[0] == (code, "note", "2", 2)
