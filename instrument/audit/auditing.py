@@ -16,7 +16,7 @@ from instrument.core.outputs import Outputs
 
 MEANING = "verified means that the arithmetic supports the key, not that the arithmetic fits the question"
 _SHOWN_CHARACTERS = 1_500
-_SHOWN_ROLES = ("context", "question", "expression", "numbers", "key")
+_SHOWN_ROLES = ("context", "question", "expression", "numbers", "solution", "key")
 
 _Placed = tuple[Finding, str | None]
 """A finding with its place, and the reason of its waiver if it has one."""
@@ -91,6 +91,12 @@ class _Run:
     to_waive: list[tuple[str, Finding]] = field(default_factory=list)
     cause: Finding | None = None
     dropped: int = 0
+    idle_files: list[str] = field(default_factory=list)
+    """Those in which nothing could be checked."""
+
+    @property
+    def checked(self) -> int:
+        return self.counts.total() - self.counts[Outcome.UNCHECKED]
 
     def add(self, file: str, entry: Entry, judgement: Judgement) -> None:
         outcome = judgement.outcome
@@ -176,8 +182,9 @@ def audit_keys(
     if run.dropped:
         message = f"{run.dropped:,} more rows have findings; they are counted, but not listed"
         general.append(Finding("TOO_MANY_FINDINGS", message, Severity.NOTE))
-    if not faults and run.counts[Outcome.UNCHECKED] == run.counts.total():
-        general.append(cause := Finding("NOTHING_CHECKED", "no item could be checked", Severity.NOTE))
+    for name in () if faults else run.idle_files:
+        general.append(Finding("NOTHING_CHECKED", "no item could be checked", Severity.NOTE, file=name))
+        cause = cause if cause and cause.severity is Severity.ERROR else general[-1]
     status = refusal_status([cause, *faults]) if cause else "accepted"
     return Audit(
         status,
@@ -200,8 +207,11 @@ def _read_all(names: list[str], choices: Choices, run: _Run) -> tuple[list[Sourc
                 sources.append(source)
                 # The rows of a file-backed bank have their lines in its items file.
                 file = source.other_files[-1] if source.other_files else name
+                before = run.checked
                 for entry in entries:
                     run.add(file, entry, entry.judge())
+                if run.checked == before:
+                    run.idle_files.append(name)
         except Refusal as refusal:
             faults += refusal.findings
     return sources, faults

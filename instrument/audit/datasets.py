@@ -1,6 +1,7 @@
 """A data set as a stream of entries, whatever its file format and layout."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from instrument.readers.tables import Row, open_table
 
 # The layout is told from this many rows, so that one odd row at the start decides nothing.
 _SAMPLE_ROWS = 100
+_UNNAMED = re.compile(r"|unnamed:_[0-9]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,9 @@ class Entry:
     @property
     def digest(self) -> str:
         """Of the row's content, so that it survives a move within the file and a re-save."""
-        content: Any = self.problem.excerpt or self.problem.message if self.problem else self.fields
+        # pandas writes each row's number in a column without a name.
+        named = {name: value for name, value in self.fields.items() if not _UNNAMED.fullmatch(name)}
+        content: Any = self.problem.excerpt or self.problem.message if self.problem else named
         return digest_bytes(lenient_json(content).replace(b"\\r\\n", b"\\n"))
 
     def judge(self) -> Judgement:

@@ -11,12 +11,14 @@ from instrument.languages.arithmetic.claims import Agreement
 # Data sets write `x = 3 + 4` and `3 + 4 = 7` for `3 + 4`, and `7 (apples)` for `7`.
 _UNKNOWN = re.compile(r"\A\s*+[A-Za-z]\s*+=|=\s*+[A-Za-z?]\s*+\Z")
 _UNIT = re.compile(r" \([A-Za-z ]++\)\s*+\Z")
+# `[8.0]`, `(3/4)` and `((3)/(4))`.
+_BRACKETED = re.compile(r"[(\[]{1,2}(-?[0-9.]++)(?:\)?/\(?([0-9]++))?[)\]]{1,2}")
 _COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 
 
 def judge_expression(expression: str, key: str, numbers: Sequence[str] | None = None) -> Judgement:
     text, _, stated = _UNKNOWN.sub("", expression, 1).partition("=")
-    claims = [("the key", "KEY_MISMATCH", _UNIT.sub("", key))]
+    claims = [("the key", "KEY_MISMATCH", _plain_key(key))]
     if stated.strip():
         claims.append(("the equation's result", "STEP_MISMATCH", stated))
     try:
@@ -35,6 +37,12 @@ def judge_expression(expression: str, key: str, numbers: Sequence[str] | None = 
     findings = tuple(each.disagreement(what, code) for what, code, each in failing)
     rounded = sum(each.agreement is Agreement.ROUNDED for _, _, each in checked)
     return Judgement(findings, main.item | {"key": main.claim_text}, 1, rounded)
+
+
+def _plain_key(key: str) -> str:
+    key = _UNIT.sub("", key)
+    bracketed = _BRACKETED.fullmatch(key.strip())
+    return "/".join(filter(None, bracketed.groups())) if bracketed else key
 
 
 def _holds_with_decimal_commas(calculation: Calculation) -> bool:

@@ -17,24 +17,24 @@ Fields = Mapping[str, Any]
 
 _IDS = ("id", "task_id", "item_id", "question_id", "problem_id", "uid", "qid", "iindex", "idx", "index")
 _KEYS = (
-    "key",
-    "answer",
-    "target",
-    "result",
-    "final_answer",
-    "gold",
-    "expected",
-    "label",
-    "output",
-    "solution",
-    "ans",
+    *("answer", "final_answer", "final_ans", "key", "target", "result", "gold", "expected", "label"),
+    *("output", "solution", "ans", "lsolutions"),
 )
-_EXPRESSIONS = ("expression", "equation", "formula", "expr", "calculation", "metadata.expression")
-_QUESTIONS = ("question", "problem", "input", "prompt", "query", "text")
+_EXPRESSIONS = (
+    "expression",
+    "equation",
+    "formula",
+    "expr",
+    "calculation",
+    "metadata.expression",
+    "lequations",
+)
+_QUESTIONS = ("question", "problem", "input", "prompt", "query", "text", "squestion")
 KNOWN_FIELDS = frozenset((*_IDS, *_KEYS, *_EXPRESSIONS, *_QUESTIONS, "numbers"))
 
-_ONLY_ARITHMETIC = re.compile(r"[^A-Za-z0-9]*+[0-9][^A-Za-z]*+")
-_PREFIX_FORM = re.compile(r"\bnumber[0-9]")
+_ONLY_ARITHMETIC = re.compile(r"\W*+[0-9][\W0-9]*+")
+_WORKED = re.compile("####")
+_PREFIX_FORM = re.compile(r"\A\s*+[^\w\s(\[]++\s.*\bnumber[0-9]|\A\s*+number[0-9]+\s*+\Z")
 
 
 @dataclass(frozen=True)
@@ -124,11 +124,17 @@ def _fitting_layouts(
         return bool(texts) and 2 * sum(bool(test(text)) for text in texts) >= len(texts)
 
     common = {role: name for role, name in roles.items() if role != "expression"}
-    if "expression" not in chosen:
-        candidates = [chosen["key"]] if "key" in chosen else [*_KEYS, *names]
-        for name in candidates:
-            if name not in _QUESTIONS and mostly(name, lambda text: "####" in text):
-                yield Layout("worked-solution", common | {"key": name}, _worked_solution)
+    worked = [
+        name
+        for name in dict.fromkeys([*_KEYS, *names])
+        if name not in _QUESTIONS and mostly(name, _WORKED.search)
+    ]
+    if worked and "expression" not in chosen:
+        key = roles.get("key", worked[0])
+        if key in worked:
+            yield Layout("worked-solution", common | {"key": key}, _worked_solution)
+        elif "expression" not in roles:
+            yield Layout("worked-solution", common | {"solution": worked[0]}, _solution_beside_key)
     if "key" not in roles:
         return
     if "expression" in roles:
@@ -152,6 +158,12 @@ def _listed(names: list[str]) -> str:
 
 def _worked_solution(layout: Layout, row: Fields) -> Judgement:
     return judge_solution(layout.required(row, "key"))
+
+
+def _solution_beside_key(layout: Layout, row: Fields) -> Judgement:
+    """The data set's own key is the one to judge, whatever the solution gives after its ####."""
+    solution, key = layout.required(row, "solution"), layout.required(row, "key")
+    return judge_solution(f"{solution.rpartition('####')[0] or solution}#### {key}")
 
 
 def _expression(layout: Layout, row: Fields) -> Judgement:

@@ -1,6 +1,8 @@
 """Judge a worked solution: its steps, the equations in its prose, and the key after `####`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +13,8 @@ from instrument.audit.verdicts import Judgement, unchecked
 from instrument.core.findings import Finding, Refusal, Severity, clip
 from instrument.languages.arithmetic.claims import Agreement, compare, read_claim
 from instrument.languages.arithmetic.numbers import shown
+
+_STATED_RESULT = re.compile(r"=[ $]*+(-?[0-9]++(?:[.,][0-9]++)*+)")
 
 
 class _Result(NamedTuple):
@@ -40,12 +44,24 @@ def judge_solution(text: str) -> Judgement:
     verdict = Judgement()
     if complete:
         verdict = _judge_key(key, sorted(results, key=lambda each: each.offset), body.rfind("\n"))
+    if verdict.item and (later := _later_result(body, max(each.offset for each in results), key)):
+        message = f"the solution goes on to `= {clip(later)}`, in a calculation that could not be read"
+        verdict = Judgement((Finding("NO_CALCULATION", message, Severity.NOTE),))
     return Judgement(
         (*findings, *verdict.findings),
         verdict.item,
         len(calculations),
         verdict.rounded + sum(each.agreement is Agreement.ROUNDED for each in calculations),
     )
+
+
+def _later_result(body: str, last_read: int, key: str) -> str | None:
+    """The last result on a line below the last calculation that was read, unless it is the key."""
+    stated = _STATED_RESULT.findall(body[last_read:].partition("\n")[2])
+    with suppress(Refusal):
+        if stated and read_claim(stated[-1]).value != read_claim(key).value:
+            return str(stated[-1])
+    return None
 
 
 def _body_and_key(text: str) -> tuple[str, str]:

@@ -25,20 +25,24 @@ class Step:
 
 def checked_steps(text: str) -> Iterator[Step]:
     """Each step in order. The first one past the limit is refused, and is the last."""
+    size = 0
     for position, match in enumerate(STEP.finditer(text), 1):
+        size += len(match[1])
+        past_limit = position > limits.SOLUTION_STEPS or size > limits.SOLUTION_STEP_CHARACTERS
         result: Calculation | Refusal
         try:
-            result = _checked(position, match)
+            result = _checked(match, past_limit)
         except Refusal as refusal:
             result = refusal
         yield Step(position, match[1], result, match.start())
-        if position > limits.SOLUTION_STEPS:
+        if past_limit:
             return
 
 
-def _checked(position: int, match: re.Match[str]) -> Calculation:
-    if position > limits.SOLUTION_STEPS:
-        raise Refusal("SOLUTION_LIMIT", f"there are more than {limits.SOLUTION_STEPS:,} steps")
+def _checked(match: re.Match[str], past_limit: bool) -> Calculation:
+    if past_limit:
+        bounds = f"{limits.SOLUTION_STEPS:,} steps or {limits.SOLUTION_STEP_CHARACTERS:,} characters of steps"
+        raise Refusal("SOLUTION_LIMIT", f"there are more than {bounds}")
     expression, equals, claim = match[1].rpartition("=")
     if not (equals and match[2]):
         raise Refusal("STEP_FORMAT", "expected <<expression=result>>")

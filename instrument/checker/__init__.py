@@ -4,7 +4,7 @@ Invariants:
 
 - The package stands alone. It imports only the standard library and its own modules, and has its own copy
   of each limit, so a mistake in an interpreter cannot also be the reason its trace is accepted.
-- It does no I/O, keeps no state between calls and never changes its arguments.
+- It does no I/O, remembers no verdict between calls and never changes its arguments.
 - It tests each recorded transition as a relation between two states. It does not run the program.
 - The item is already validated. The trace and the output are untrusted and may be any object.
 - A check either returns None or raises CheckFailure at the first fault, with a message of bounded size.

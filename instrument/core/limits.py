@@ -42,6 +42,7 @@ BASELINE_BYTES = 64_000_000
 
 # Real worked solutions have about ten of each. Every one costs a run of both paths and may give a finding.
 SOLUTION_STEPS = 1_000
+SOLUTION_STEP_CHARACTERS = 50_000
 SOLUTION_EQUATIONS = 1_000
 # A line of prose is held as tokens. A longer one has its steps checked, but is not searched for equations.
 PROSE_LINE_CHARACTERS = 2_000

@@ -79,6 +79,12 @@ def test_solution_steps():
     assert verdict("<<1+1=2>>" * (limits.SOLUTION_STEPS + 5) + "\n#### 2") == "unchecked SOLUTION_LIMIT"
 
 
+def test_solution_step_characters():
+    steps = f"<<{'1+1=2':>5000}>>" * 10
+    assert verdict(steps + "\n#### 2") == "verified"
+    assert verdict(steps.replace(" ", "  ", 1) + "\n#### 2") == "unchecked SOLUTION_LIMIT"
+
+
 def test_solution_equations():
     assert verdict("1+1=2\n" * limits.SOLUTION_EQUATIONS + "#### 2") == "verified"
     assert verdict("1+1=2\n" * (limits.SOLUTION_EQUATIONS + 1) + "#### 2") == "unchecked SOLUTION_LIMIT"

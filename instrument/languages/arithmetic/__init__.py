@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from instrument.core.findings import Refusal, clip
+from instrument.core.findings import Pointer, Refusal, clip
 from instrument.core.strict_json import Number
 from instrument.languages import prompts
 from instrument.languages.arithmetic import interpreter
@@ -82,7 +82,7 @@ class Arithmetic(Language):
                 if line[group] or group == 2
             }
             item = {name: line[group].strip() for name, group in parts.items()}
-            offsets = {(name,): line.start(group) for name, group in parts.items()}
+            offsets: dict[Pointer, int] = {(name,): line.start(group) for name, group in parts.items()}
             drafts.append(Draft(item, {(): line.start(), **offsets}))
         return drafts
 

@@ -27,6 +27,7 @@ class Agreement(StrEnum):
     """The claim has a fractional part, and is right to its last place or to float noise."""
     WHOLE = "rounded to a whole number"
     TRUNCATED = "truncated"
+    LABELLED = "right only if its percent sign is a mere label"
     WRONG = "wrong"
 
     @property
@@ -40,6 +41,7 @@ class Claim:
     places: int | None
     """Decimal places as written; None for a fraction, which claims to be exact."""
     scientific: bool = False
+    percent: bool = False
 
     @property
     def plain_text(self) -> str:
@@ -68,7 +70,7 @@ def read_claim(text: str) -> Claim:
     digits, places = scaled(whole, decimals, exponent, percent)
     value = from_scaled(digits if (sign or late_sign or "+") == "+" else -digits, places)
     if below is None:
-        return Claim(value, places, bool(exponent and decimals))
+        return Claim(value, places, bool(exponent and decimals), bool(percent))
     divisor = scaled(below, None, None, None)[0]
     if not divisor:
         raise Refusal("DIVISION_BY_ZERO", f"{describe(text)} divides by zero")
@@ -84,6 +86,17 @@ def comma_hint(text: str) -> str:
 def compare(claim: Claim, exact: Rational) -> Agreement:
     if claim.value == exact:
         return Agreement.EQUAL
+    if not claim.percent or claim.places is None:
+        return _compare_inexact(claim, exact)
+    # A percentage is whole or not as it is written: 33% is, although 0.33 is not.
+    written = Claim(reduced(claim.value[0] * 100, claim.value[1]), claim.places - 2, claim.scientific)
+    agreement = _compare_inexact(written, reduced(exact[0] * 100, exact[1]))
+    return (
+        Agreement.LABELLED if agreement is Agreement.WRONG and compare(written, exact).passes else agreement
+    )
+
+
+def _compare_inexact(claim: Claim, exact: Rational) -> Agreement:
     if claim.places is None:
         return Agreement.WRONG
     # Over the common denominator, every comparison is between integers.
@@ -93,6 +106,9 @@ def compare(claim: Claim, exact: Rational) -> Agreement:
     whole = claim.value[1] == 1
     if (not whole or claim.scientific) and gap * _FLOAT_NOISE <= abs(true):
         return Agreement.ROUNDED
+    if claim.scientific and claim.places < 0:
+        # Its last place is above the units, as when a spreadsheet shortens a long integer.
+        return Agreement.WHOLE if 2 * gap <= common * 10**-claim.places else Agreement.WRONG
     units = 1 if whole else 10**claim.places
     if 2 * gap * units <= common:
         return Agreement.WHOLE if whole else Agreement.ROUNDED
