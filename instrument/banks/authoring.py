@@ -24,6 +24,7 @@ _DEFAULTS = {
     "source": "instrument bank author",
     "purpose": "development",
 }
+_LANGUAGE_BY_SUFFIX = {".arith": "arithmetic", ".suite": "suite-spec"}
 
 
 def author(
@@ -55,6 +56,9 @@ def author(
 
 
 def _inherited(files: list[str]) -> dict[str, Any]:
+    for file in files:
+        if language := _LANGUAGE_BY_SUFFIX.get(os.path.splitext(file)[1].lower()):
+            return {"language": language}
     for file in filter(os.path.isfile, files):
         with suppress(Refusal, LookupError, TypeError):
             fields = read_manifest(file).fields
