@@ -72,11 +72,12 @@ def seal_item(pair: Pair, supplied: Any, position: int) -> Item:
     item = supplied
     if isinstance(supplied, dict):
         defaults = {"id": f"item-{position}", "family_id": "authored", "template_id": "authored"}
-        item = defaults | {"key": pair.language.placeholder_key} | supplied
+        keyed = {} if pair.language.placeholder_key is None else {"key": pair.language.placeholder_key}
+        item = defaults | keyed | supplied
         item = pair.language.adopt(item) | {"spec_sha256": "0" * 64}
     items.check_fields(pair, item)
     _, output = items.check_meaning(pair, item)
-    if "key" not in supplied:
+    if "key" in item and "key" not in supplied:
         item["key"] = pair.language.key_for(output)
     pair.language.check_key(item, output)
     item["spec_sha256"] = items.spec_digest(item)

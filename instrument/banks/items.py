@@ -20,6 +20,8 @@ def spec_digest(item: Item) -> str:
 
 
 def check_fields(pair: Pair, item: Any) -> None:
+    if isinstance(item, dict):
+        pair.language.check_size(item)
     schema(pair.language.schema).check(item)
     pair.language.check_rules(item)
 
@@ -55,9 +57,10 @@ def check_meaning(pair: Pair, item: Item) -> tuple[Trace, Any]:
     return trace, output
 
 
-def result_row(item: Item, trace: Trace) -> dict[str, Any]:
+def result_row(pair: Pair, item: Item, trace: Trace) -> dict[str, Any]:
     trace_sha256 = sha256(canonical(trace)).hexdigest()
-    return {"id": item["id"], "key": item["key"], "steps": len(trace), "trace_sha256": trace_sha256}
+    key, steps = pair.language.key_of(item), pair.language.steps(trace)
+    return {"id": item["id"], "key": key, "steps": steps, "trace_sha256": trace_sha256}
 
 
 def item_id(item: object) -> str | None:

@@ -10,6 +10,8 @@ from instrument.languages.interface import Item, Language
 
 TWO_REGISTER = "two-register-arithmetic-v1"
 ARITHMETIC = "arithmetic-v1"
+REGISTER_MACHINE = "register-machine-v1"
+SUITE_SPEC = "suite-spec-v1"
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,42 @@ def _arithmetic() -> Pair:
     return Pair(ARITHMETIC, "arithmetic", Arithmetic(), check, sources)
 
 
+_MACHINE_SOURCES = (
+    "languages/machine/*.py",
+    "languages/prompts.py",
+    "checker/machine.py",
+    "grammars/register-*",
+)
+
+
+def _register_machine() -> Pair:
+    from instrument.checker.machine import check
+    from instrument.languages.machine import RegisterMachine
+
+    return Pair(REGISTER_MACHINE, "register-machine", RegisterMachine(), check, _MACHINE_SOURCES)
+
+
+def _suite_spec() -> Pair:
+    from instrument.checker.suite import check
+    from instrument.languages.suite import SuiteSpec
+
+    own = (
+        "languages/suite/*.py",
+        "languages/literals/*.py",
+        "checker/suite.py",
+        "grammars/suite*",
+        "grammars/literal*",
+    )
+    return Pair(SUITE_SPEC, "suite-spec", SuiteSpec(), check, (*_MACHINE_SOURCES, *own))
+
+
 # Each entry imports its own modules, so that a run loads only the source that its pin covers.
-LANGUAGES: dict[str, Callable[[], Pair]] = {TWO_REGISTER: _two_register, ARITHMETIC: _arithmetic}
+LANGUAGES: dict[str, Callable[[], Pair]] = {
+    TWO_REGISTER: _two_register,
+    ARITHMETIC: _arithmetic,
+    REGISTER_MACHINE: _register_machine,
+    SUITE_SPEC: _suite_spec,
+}
 
 
 @cache
@@ -65,5 +101,5 @@ def pair_for(name: str) -> Pair:
 
 def pair_called(name: str) -> Pair:
     """The pair for a name as people type it, with or without its version."""
-    full_names = (full for full in LANGUAGES if pair_for(full).short_name == name)
-    return pair_for(next(full_names, name))
+    full_names = [name] if name in LANGUAGES else (full for full in LANGUAGES if full.startswith(f"{name}-"))
+    return pair_for(next(iter(full_names), name))

@@ -21,6 +21,9 @@ class Batch:
     positions: list[int] = field(default_factory=list)
     """Where each of `ids` stands."""
     findings: list[tuple[int, Finding]] = field(default_factory=list)
+    notes: list[tuple[int, Finding]] = field(default_factory=list)
+    parsed: int = 0
+    """How many items are valid but have no subject to run."""
     rows: bytes = b""
     """The items as the items digest covers them."""
     results: bytes = b""
@@ -71,4 +74,10 @@ def _judge(pair: Pair, item: Any, position: int, batch: Batch) -> bytes:
     batch.positions.append(position)
     trace, output = items.check_meaning(pair, item)
     pair.language.check_key(item, output)
-    return canonical(items.result_row(item, trace))
+    row = items.result_row(pair, item, trace)
+    if not pair.language.is_checkable(item):
+        batch.parsed += 1
+        row["status"] = "parsed"
+    if (notes := pair.language.notes(item)) and len(batch.notes) <= limits.FINDINGS:
+        batch.notes += [(position, note.placed(item_id=item["id"])) for note in notes]
+    return canonical(row)

@@ -19,6 +19,8 @@ class ItemTrace:
     """A checked trace. `findings` are the whole bank's, and may include a wrong key for this item."""
 
     item: Item
+    status: str
+    row: dict[str, Any]
     trace: Trace
     output: Any
     table: TraceTable
@@ -26,10 +28,10 @@ class ItemTrace:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "status": "accepted",
+            "status": self.status,
             "findings": [finding.to_json() for finding in self.findings],
             **(refusal_json(self.findings) if has_error(self.findings) else {}),
-            **items.result_row(self.item, self.trace),
+            **self.row,
             "output": self.output,
             "trace": self.trace,
         }
@@ -49,7 +51,9 @@ def trace(manifest: StrPath, item_id: str) -> ItemTrace:
     except Refusal as refusal:
         # The bank's findings already hold any other fault, with its place.
         raise Refusal.of([*refusal.findings * (refusal.code == "UNKNOWN_ITEM"), *findings]) from None
-    return ItemTrace(item, steps, output, document.pair.language.tabulate(item, steps, output), findings)
+    language, row = document.pair.language, items.result_row(document.pair, item, steps)
+    status = "accepted" if language.is_checkable(item) else "parsed"
+    return ItemTrace(item, status, row, steps, output, language.tabulate(item, steps, output), findings)
 
 
 def _find(manifest: Manifest, wanted: str) -> Any:

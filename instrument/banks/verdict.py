@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`status` is `accepted`, `rejected`, `self_check_failed` or `internal_error`."""
+    """`status` is `accepted`, `parsed`, `rejected`, `self_check_failed` or `internal_error`.
+
+    `parsed` means that nothing is wrong, but some keys could not be checked.
+    """
 
     status: str
     findings: tuple[Finding, ...]
@@ -39,7 +42,8 @@ class Verdict:
             **(refusal_json(self.findings) if self.code else {}),
             "status": self.status,
             "language": manifest.pair.name,
-            "accepted_fixture_count": self.bank.count,
+            "accepted_fixture_count": self.bank.count - self.bank.parsed,
+            **({"parsed_count": self.bank.parsed} if self.bank.parsed else {}),
             "manifest_sha256": digest_bytes(manifest.raw),
             "instrument_sha256": pins.instrument_digest(manifest.pair),
             "items_sha256": self.bank.items_sha256,
@@ -61,12 +65,13 @@ def verify(manifest: StrPath | bytes, *, self_check: bool = False, allow_drift: 
     """
     try:
         bank = open_bank(manifest, allow_drift=allow_drift)
+        status = "parsed" if bank.parsed else "accepted"
         if not self_check:
-            return Verdict("accepted", bank.notes, bank)
+            return Verdict(status, bank.notes, bank)
         from instrument.banks.self_check import run_self_check
 
         checks, failures = run_self_check(bank, verify)
     except Refusal as refusal:
         return Verdict(refusal_status(refusal.findings), refusal.findings)
-    status = "self_check_failed" if failures else "accepted"
+    status = "self_check_failed" if failures else status
     return Verdict(status, errors_first([*bank.notes, *failures]), bank, checks)

@@ -21,6 +21,8 @@ class Bank:
 
     manifest: Manifest
     count: int
+    parsed: int
+    """How many of the items have keys that nothing could confirm."""
     items_sha256: str
     results_sha256: str
     results: tuple[dict[str, Any], ...] | None
@@ -42,13 +44,17 @@ class _Tally:
 
     manifest: Manifest
     findings: list[Finding]
+    notes: list[Finding] = field(default_factory=list)
     count: int = 0
+    parsed: int = 0
     ids: set[str] = field(default_factory=set)
     items: Any = field(default_factory=sha256)
     results: Any = field(default_factory=sha256)
 
     def add(self, batch: Batch) -> None:
         self.count += batch.count
+        self.parsed += batch.parsed
+        self.notes += [self._place(*each) for each in batch.notes[: limits.FINDINGS + 1 - len(self.notes)]]
         self.items.update(batch.rows)
         self.results.update(batch.results)
         found = sorted([*self._repeated_ids(batch), *batch.findings], key=lambda each: each[0])
@@ -83,11 +89,11 @@ def verify_manifest(manifest: Manifest, *, allow_drift: bool) -> Bank:
             _read_file(tally)
     except Refusal as refusal:
         tally.findings += map(manifest.place, refusal.findings)
-    findings = capped([_as_note(each) if allow_drift else each for each in tally.findings])
+    findings = capped([_as_note(each) if allow_drift else each for each in tally.findings] + tally.notes)
     if has_error(findings):
         raise Refusal.of(findings)
     digests = tally.items.hexdigest(), tally.results.hexdigest()
-    return Bank(manifest, tally.count, *digests, results, tuple(findings))
+    return Bank(manifest, tally.count, tally.parsed, *digests, results, tuple(findings))
 
 
 def _read_inline(tally: _Tally) -> tuple[dict[str, Any], ...]:

@@ -57,3 +57,11 @@ GZIP_ROWS_PER_BYTE = 5
 TABLE_COLUMNS = 16_384
 # The arrays in a JSON object are remembered until those that hold the rows have been chosen.
 JSON_ARRAYS = 1_000
+
+# register-machine-v1. Values fit a 64-bit integer, so that other tools can read keys and traces.
+MACHINE_STATE = 10**18
+MACHINE_REGISTERS = 26
+MACHINE_DEFAULT_FUEL = 10_000
+# Python itself refuses more than twenty nested loops, and the text form must stay Python.
+MACHINE_NESTING = 12
+MACHINE_STATEMENTS = 1_000

@@ -22,13 +22,16 @@ from instrument.core.grammars import grammar_text
 from instrument.core.strict_json import canonical, describe
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_COMMON = "common.schema.json"
+_OTHER_FILE = re.compile(r'(?<=")[a-z-]+\.schema\.json(?=#)')
 
 
 class Schema:
     def __init__(self, name: str) -> None:
-        self.document = json.loads(grammar_text(name).replace(f'"{_COMMON}#', '"#'))
-        self.document["$defs"] = json.loads(grammar_text(_COMMON))["$defs"] | self.document.get("$defs", {})
+        text = grammar_text(name)
+        # The definitions of other shipped schemas are taken in, so that every reference is local.
+        self.document = json.loads(_OTHER_FILE.sub("", text))
+        for other in set(_OTHER_FILE.findall(text)):
+            self.document["$defs"] = json.loads(grammar_text(other))["$defs"] | self.document.get("$defs", {})
         self._is_valid = jsonschema_rs.validator_for(self.document).is_valid
 
     def accepts(self, value: object) -> bool:

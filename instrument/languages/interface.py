@@ -1,11 +1,11 @@
 """What a language provides, so that banks can verify, author and show its items."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from instrument.core.findings import Pointer, Refusal
+from instrument.core.findings import Finding, Pointer, Refusal
 from instrument.core.strict_json import describe
 
 Item = dict[str, Any]
@@ -44,11 +44,14 @@ class Language(ABC):
     suffixes: ClassVar[tuple[str, ...]]
     """Endings of the files that hold the text form."""
     placeholder_key: ClassVar[Any]
-    """A key that fits the schema; it stands in while the real one is computed."""
+    """A key that fits the schema; it stands in while the real one is computed. None if items have no `key`."""
 
     def adopt(self, item: Item) -> Item:
         """Bring an author's item, which is not yet checked, into the form that is stored."""
         return item
+
+    def check_size(self, item: Item) -> None:  # noqa: B027
+        """Refuse an item, not yet checked, that is too large or deep to be put to its schema."""
 
     @abstractmethod
     def check_rules(self, item: Item) -> None:
@@ -61,6 +64,20 @@ class Language(ABC):
     @abstractmethod
     def run(self, item: Item) -> tuple[Trace, Any]:
         """Interpret the item within the language's bounds, giving its trace and output."""
+
+    def is_checkable(self, item: Item) -> bool:
+        """Whether a run can confirm the item's key. If not, the item is only parsed."""
+        return True
+
+    def notes(self, item: Item) -> Sequence[Finding]:
+        """Remarks on a valid item."""
+        return ()
+
+    def key_of(self, item: Item) -> Any:
+        return item["key"]
+
+    def steps(self, trace: Trace) -> int:
+        return len(trace)
 
     def key_for(self, output: Any) -> Any:
         """The key that states an output."""

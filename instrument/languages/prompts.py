@@ -2,8 +2,10 @@
 
 import re
 import textwrap
+from collections.abc import Callable
 
 from instrument.core.findings import Refusal, clip
+from instrument.languages.interface import Item
 
 _FENCE = re.compile(r"[ \t]*(```|~~~)")
 # These lines are code wherever they stand. `answer = <digit>` is a form to fill in, and is not.
@@ -43,13 +45,15 @@ def mismatch(reason: str) -> Refusal:
     return Refusal("PROMPT_MISMATCH", f"the prompt {reason}", pointer=("prompt",))
 
 
-def unreadable(refusal: Refusal) -> Refusal:
-    fault = refusal.findings[0]
-    return mismatch(f"shows a program that cannot be read: at `{clip(fault.excerpt or '')}`, {fault.message}")
-
-
-def compare_listings(shown: str, own: str) -> None:
-    """Refuse unless two programs, each written out in the language's one standard way, are the same."""
-    for theirs, ours in zip([*shown.splitlines(), ""], [*own.splitlines(), ""], strict=False):
+def check_listing(item: Item, read: Callable[[str], Item], write: Callable[[Item], str]) -> None:
+    """Refuse unless the shown program and the item's, each written out in the one standard way, are the same."""
+    program = shown_program(item["prompt"])
+    try:
+        shown = write(read(program))
+    except Refusal as refusal:
+        fault = refusal.findings[0]
+        place = clip(fault.excerpt or "")
+        raise mismatch(f"shows a program that cannot be read: at `{place}`, {fault.message}") from None
+    for theirs, ours in zip([*shown.splitlines(), ""], [*write(item).splitlines(), ""], strict=False):
         if theirs != ours:
             raise mismatch(f"shows `{clip(theirs)}` where the item has `{clip(ours)}`")

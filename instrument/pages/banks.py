@@ -24,7 +24,12 @@ def verdict_lines(verdict: "Verdict") -> list[str]:
         rows = [(code, str(len(names)), names[0]) for code, names in cases.items()]
         lines += [*table_lines(("refused with", "copies", "such as"), rows), ""]
     what = f"{counted(bank.count, 'item')} of {bank.manifest.pair.name}"
-    lines.append(f"{styled('accepted', 'good')}: {what}, each key confirmed by interpreter and checker")
+    if bank.parsed:
+        lines.append(
+            f"{styled('parsed', 'review')}: {what}; {bank.parsed:,} with no program to run, so not checked"
+        )
+    else:
+        lines.append(f"{styled('accepted', 'good')}: {what}, each key confirmed by interpreter and checker")
     if checks:
         lines.append(
             f"self-check: the control passed, and all {len(checks)} damaged copies gave their exact code"
@@ -44,7 +49,7 @@ def trace_lines(traced: "ItemTrace") -> list[str]:
     lines = [
         styled(plain(traced.item["id"]), "bold"),
         *table_lines(table.columns, table.rows),
-        f"output: {plain(table.conclusion)}; key: {plain(describe(traced.item['key']))}",
+        f"output: {plain(table.conclusion)}; key: {plain(describe(traced.row['key']))}",
     ]
     return lines + (refusal_lines if has_error(traced.findings) else finding_lines)(traced.findings)
 

@@ -20,12 +20,7 @@ class TwoRegister(Language):
             raise Refusal("FINAL_NORMALIZATION", message, pointer=("program", len(program) - 1))
 
     def check_prompt(self, item: Item) -> None:
-        program = prompts.shown_program(item["prompt"])
-        try:
-            shown = text.read_listing(program)
-        except Refusal as refusal:
-            raise prompts.unreadable(refusal) from None
-        prompts.compare_listings(text.listing(shown), text.listing(item))
+        prompts.check_listing(item, text.read_listing, text.listing)
 
     def run(self, item: Item) -> tuple[Trace, Any]:
         return interpreter.run(item)

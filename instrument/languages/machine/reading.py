@@ -1,0 +1,212 @@
+"""Parse the text form into data. Whether that data is allowed is the schema's business."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from instrument.core import grammars, limits
+from instrument.core.findings import Pointer, Refusal, clip
+from instrument.core.text import place_at
+from instrument.languages.interface import Draft, Item
+from instrument.languages.machine.programs import Statement, too_deep
+from instrument.languages.machine.writing import RELATIONS, SIGNS
+
+if TYPE_CHECKING:
+    from lark import Token
+
+_OPERATIONS = {sign: name for name, sign in SIGNS.items()}
+_COMPARISONS = {sign: name for name, sign in RELATIONS.items()}
+_TERMINALS = {
+    "NAME": "a register",
+    "INTEGER": "an integer",
+    "LABEL": "a label (id, family_id, template_id, fuel)",
+    "STRING": "a quoted name",
+    "UPDATE": "an operator such as `+=`",
+    "OPERATOR": "an operator",
+    "COMPARISON": "a comparison",
+    "EXTREME": "`min`, `max`",
+    "_NL": "the end of the line",
+    "_INDENT": "an indented block",
+    "_DEDENT": "the end of a block",
+}
+
+
+class _Indentation:
+    """Turns indentation into tokens. A block must extend the very characters of the one around it."""
+
+    always_accept = ("_NL",)
+
+    def process(self, tokens: Iterator["Token"]) -> Iterator["Token"]:
+        from lark import Token
+
+        levels = [""]
+        for token in tokens:
+            yield token
+            if token.type != "_NL":
+                continue
+            indent, end = token.rpartition("\n")[2], (token.start_pos or 0) + len(token)
+            while not indent.startswith(levels[-1]):
+                levels.pop()
+                yield Token("_DEDENT", "", end)
+                if len(indent) > len(levels[-1]) and indent.startswith(levels[-1]):
+                    raise _Misaligned(end)
+            if indent != levels[-1]:
+                levels.append(indent)
+                yield Token("_INDENT", "", end)
+
+
+class _Misaligned(Exception):
+    pass
+
+
+_INDENTATION = _Indentation()
+
+
+def read_source(source: str) -> list[Draft | Refusal]:
+    drafts: list[Draft | Refusal] = []
+    for tree in _parse(source, "source").children:
+        try:
+            drafts.append(_Reader(source).item(*tree.children))
+        except Refusal as refusal:
+            drafts.append(refusal)
+    return drafts
+
+
+def read_listing(source: str) -> Item:
+    """Read one program as a model is shown it: no labels and no key."""
+    return _Reader(source).item(None, *_parse(source, "listing").children).item
+
+
+def read_function(source: str) -> tuple[str, Draft]:
+    """Read one `def`: its name, and its parameters, program, output_register and any modulus."""
+    name, parameters, statements, result = _parse(source, "function").children
+    return str(name), _Reader(source).function(parameters, statements, result)
+
+
+def _parse(source: str, start: str) -> Any:
+    if indented := re.match(r"[ \t]++(?=[^#\n])", source):
+        raise Refusal("SOURCE_SYNTAX", "the first line is indented", **place_at(source, indented.end()))
+    lark = grammars.parser("register-machine.lark", "source", "listing", "function", postlex=_INDENTATION)
+    try:
+        return grammars.parse(lark, source + "\n", "SOURCE_SYNTAX", _TERMINALS, start)
+    except _Misaligned as error:
+        message = "the indentation matches no enclosing block; tabs and spaces may be mixed"
+        raise Refusal("SOURCE_SYNTAX", message, **place_at(source, error.args[0])) from None
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._item: Item = {}
+        self._offsets: dict[Pointer, int] = {}
+
+    def item(self, labels: Any, statements: Any, *endings: Any) -> Draft:
+        for label in labels.children if labels else ():
+            name, value = label.children
+            if name in self._item:
+                raise self._fault(name, f"{name} is given twice for one item")
+            self._item[str(name)] = self._value(value, (str(name),))
+        self._mark((), statements.children[0].children[0])
+        self._item["program"] = self._block(self._after_inputs(statements.children), ("program",))
+        for ending in endings:
+            self._result(ending.children[0])
+            if ending.data == "key":
+                self._item["key"] = self._value(ending.children[1], ("key",))
+        return Draft(self._item, self._offsets)
+
+    def function(self, parameters: Any, statements: Any, result: Any) -> Draft:
+        self._mark((), parameters.children[0])
+        self._item["parameters"] = [
+            self._value(t, ("parameters", i)) for i, t in enumerate(parameters.children)
+        ]
+        self._item["program"] = self._block(statements.children, ("program",))
+        self._result(result)
+        return Draft(self._item, self._offsets)
+
+    def _after_inputs(self, lines: list[Any]) -> list[Any]:
+        inputs = self._item["input"] = {}
+        for index, line in enumerate(lines):
+            names = [token for token in line.children if getattr(token, "type", "") == "NAME"]
+            values = line.children[len(names) :]
+            fresh = len(set(names) - set(inputs)) == len(names) == len(values)
+            if line.data not in ("inputs", "assign") or not fresh:
+                return lines[index:]
+            for name, value in zip(names, values, strict=True):
+                self._mark(("input",), name)
+                inputs[str(name)] = self._value(value, ("input", str(name)))
+        return []
+
+    def _result(self, result: Any) -> None:
+        register, *modulus = result.children
+        stated = {"output_register": self._value(register, ("output_register",))}
+        stated |= {"modulus": self._value(token, ("modulus",)) for token in modulus}
+        if "output_register" in self._item and any(
+            self._item.get(f) != stated.get(f) for f in ("output_register", "modulus")
+        ):
+            raise self._fault(register, "the key must be about the value that is printed")
+        self._item |= stated
+
+    def _block(self, lines: list[Any], pointer: Pointer) -> list[Statement]:
+        block = []
+        for index, line in enumerate(lines):
+            place = (*pointer, index)
+            self._mark(pointer, line.children[0])
+            self._mark(place, line.children[0])
+            if len(pointer) // 2 > limits.MACHINE_NESTING:
+                raise too_deep(**place_at(self._source, self._offsets[place]))
+            compound = line.data in ("branch", "chained", "repeat", "loop")
+            block.append((self._compound if compound else self._instruction)(line.data, line.children, place))
+        return block
+
+    def _compound(self, kind: str, parts: list[Any], place: Pointer) -> Statement:
+        statement: Statement
+        if kind == "repeat":
+            _, counter, turns, *blocks = parts
+            statement = {"op": "repeat", "count": self._value(turns, (*place, "count"))}
+            if counter != "_":
+                statement["dst"] = self._value(counter, (*place, "dst"))
+        else:
+            _, test, *blocks = parts
+            left, sign, right = test.children
+            statement = {"op": "while" if kind == "loop" else "if", "cmp": _COMPARISONS[str(sign)]}
+            statement |= {
+                "left": self._value(left, (*place, "left")),
+                "right": self._value(right, (*place, "right")),
+            }
+        for name, tree in zip(
+            ("then", "else") if statement["op"] == "if" else ("body",), blocks, strict=False
+        ):
+            statement[name] = self._block([tree] if tree.data == "chained" else tree.children, (*place, name))
+        return statement
+
+    def _instruction(self, kind: str, parts: list["Token"], place: Pointer) -> Statement:
+        target, source = parts[0], parts[-1]
+        if kind == "inputs":
+            raise self._fault(
+                target, "this form only gives inputs: one constant for each new name, at the start"
+            )
+        sign = "" if kind == "assign" else parts[1][:-1] if kind == "update" else str(parts[2])
+        updated = parts[1] if kind == "spelled_out" else target
+        if kind == "extreme":
+            sign = str(parts[1])
+            updated, source = (parts[3], parts[2]) if parts[2] != target else (parts[2], parts[3])
+        if updated != target:
+            raise self._fault(
+                updated, f"an instruction updates one register: expected `{clip(target, 20)}` here"
+            )
+        source_value = self._value(source, (*place, "src"))
+        return {"op": _OPERATIONS.get(sign, sign), "dst": str(target), "src": source_value}
+
+    def _value(self, token: "Token", pointer: Pointer) -> int | str:
+        self._mark(pointer, token)
+        if token.type != "INTEGER":
+            return token[1:-1] if token.type == "STRING" else str(token)
+        if len(token) > limits.INTEGER_DIGITS:
+            raise self._fault(token, f"the number has more than {limits.INTEGER_DIGITS:,} digits")
+        return int("".join(token.split()))
+
+    def _mark(self, pointer: Pointer, token: "Token") -> None:
+        self._offsets.setdefault(pointer, token.start_pos or 0)
+
+    def _fault(self, token: "Token", message: str) -> Refusal:
+        return Refusal("SOURCE_SYNTAX", message, **place_at(self._source, token.start_pos or 0))
