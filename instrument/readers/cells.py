@@ -35,6 +35,10 @@ class Splitter:
     def __iter__(self) -> Iterator[Split]:
         while first := self._next():
             number, raw = first[0], first[1].removeprefix(codecs.BOM_UTF8)
+            if not self._again:
+                self._rereadings = 0
+            if not raw:
+                continue
             taken: list[Line] = []
             try:
                 cells = self._cells(raw, taken)
@@ -51,10 +55,7 @@ class Splitter:
                 yield number, b"\n".join([raw, *(line for _, line in taken)]) if taken else raw, cells
 
     def _next(self) -> Line | None:
-        if self._again:
-            return self._again.popleft()
-        self._rereadings = 0
-        return next(self._lines, None)
+        return self._again.popleft() if self._again else next(self._lines, None)
 
     def _cells(self, raw: bytes, taken: list[Line]) -> list[str]:
         if len(raw) > limits.ROW_BYTES:

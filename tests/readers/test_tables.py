@@ -217,6 +217,11 @@ def test_a_quote_that_gives_too_many_cells(read):
     assert outline(read('id,question,answer\n1,a,"4\n2",b,5\n')) == [(2, "ROW_QUOTE"), (3, '2"')]
 
 
+def test_a_stray_quote_on_every_line(read):
+    rows = read("id,answer\n" + 'a",b,"c\n' * 5000)
+    assert outline(rows) == [(line, "ROW_QUOTE") for line in range(2, 5002)]
+
+
 def test_tsv_without_quoting(read):
     rows = read('id\tquestion\n1\t"Hi" she said\n2\t"open\n3\tx\n')
     assert [row.fields["question"] for row in rows] == ['"Hi" she said', '"open', "x"]
