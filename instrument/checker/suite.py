@@ -14,7 +14,7 @@ _ENTRY = "a dict with exactly the keys index and steps"
 
 
 def check(item: Mapping[str, Any], trace: object, output: object) -> None:
-    """Raise CheckFailure at the first fault, unless `trace` holds each pair's run and `output` the results."""
+    """Raise CheckFailure at the first fault, unless `trace` and `output` record each pair's run."""
     runs = len(item["pairs"]) if "program" in item else 0
     if type(trace) is not list or len(trace) != runs:
         raise CheckFailure(
