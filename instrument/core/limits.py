@@ -65,3 +65,16 @@ MACHINE_DEFAULT_FUEL = 10_000
 # Python itself refuses more than twenty nested loops, and the text form must stay Python.
 MACHINE_NESTING = 12
 MACHINE_STATEMENTS = 1_000
+
+# The tests of one row are scanned statement by statement. Real ones have a few thousand characters.
+TEST_CHARACTERS = 200_000
+
+# Python literals. One literal, or one call that holds many, is read or refused in about a second at most.
+LITERAL_CHARACTERS = 1_000_000
+LITERAL_ELEMENTS = 100_000
+# A stored dict takes three levels of JSON, and the deepest value must fit JSON_DEPTH inside a manifest.
+LITERAL_DEPTH = 32
+# With its sign, an integer stays within INTEGER_DIGITS.
+LITERAL_DIGITS = 4_000
+# Numbers with one hash in one set or dict. Python takes quadratic time to build it, whoever runs the tests.
+LITERAL_COLLISIONS = 64
