@@ -18,6 +18,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BANKS = {
     "two-register": ("items.reg", "recorded.jsonl"),
     "arithmetic": ("items.arith", "recorded.jsonl"),
+    "register-machine": ("items.reg", "recorded.jsonl"),
+    "suite-spec": ("items.suite",),
 }
 
 

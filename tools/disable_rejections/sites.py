@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 STATEMENT, KEYWORD = "statement", "schema keyword"
-_CLASSES = frozenset({"Refusal", "CheckFailure", "Inapplicable", "Finding"})
+_CLASSES = frozenset({"Refusal", "CheckFailure", "Inapplicable", "Finding", "_Trap"})
 _COLLECTORS = frozenset({"append", "add", "extend", "insert", "setdefault"})
 _ASSERTIONS = frozenset(
     {"type", "const", "enum", "pattern", "minLength", "maxLength", "not", "anyOf", "oneOf"}
