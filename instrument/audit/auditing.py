@@ -16,7 +16,7 @@ from instrument.core.outputs import Outputs
 
 MEANING = "verified means that the arithmetic supports the key, not that the arithmetic fits the question"
 _SHOWN_CHARACTERS = 1_500
-_SHOWN_ROLES = ("context", "question", "expression", "numbers", "solution", "key")
+_SHOWN_ROLES = ("context", "question", "expression", "numbers", "solution", "subject", "arguments", "key")
 
 _Placed = tuple[Finding, str | None]
 """A finding with its place, and the reason of its waiver if it has one."""
@@ -47,13 +47,15 @@ class Audit:
     sources: tuple[Source, ...]
     counts: Mapping[Outcome, int]
     totals: Mapping[str, int]
-    """Further counts: calculations checked, claims passed as rounded, rows waived."""
+    """Further counts: calculations checked, claims passed as rounded, rows waived, and any outputs read."""
     rows: tuple[AuditedRow, ...]
     general: tuple[Finding, ...]
     """Findings about a file or the run, not about a row."""
     cause: Finding | None
     """The first finding that made the audit fail."""
     strict: bool
+    pairs: Mapping[str, int]
+    """How many tests were read as `literal` pairs and how many `skipped`; empty if no row is a suite."""
 
     @property
     def items(self) -> int:
@@ -74,6 +76,7 @@ class Audit:
             "items": self.items,
             "counts": {outcome.value: count for outcome, count in self.counts.items()},
             **self.totals,
+            **({"pairs": dict(self.pairs)} if self.pairs else {}),
             "meaning": MEANING,
             "findings": [finding.to_json() for finding in self.findings],
         }
@@ -91,8 +94,9 @@ class _Run:
     to_waive: list[tuple[str, Finding]] = field(default_factory=list)
     cause: Finding | None = None
     dropped: int = 0
-    idle_files: list[str] = field(default_factory=list)
-    """Those in which nothing could be checked."""
+    pairs: Counter[str] = field(default_factory=Counter)
+    idle_files: list[tuple[str, int]] = field(default_factory=list)
+    """Those in which nothing could be checked, each with the number of pairs read from it."""
 
     @property
     def checked(self) -> int:
@@ -103,6 +107,10 @@ class _Run:
         self.counts[outcome] += 1
         self.totals["calculations"] += judgement.calculations
         self.totals["rounded"] += judgement.rounded
+        if pairs := judgement.pairs:
+            self.pairs.update(literal=pairs.literal, skipped=pairs.skipped)
+            if pairs.outputs is not None:
+                self.totals["outputs_read"] += pairs.outputs
         row_sha256 = entry.digest if judgement.findings else None
         placed = self._placed(file, entry, judgement, row_sha256) if row_sha256 else []
         waived = bool(placed) and all(reason is not None for _, reason in placed)
@@ -182,8 +190,10 @@ def audit_keys(
     if run.dropped:
         message = f"{run.dropped:,} more rows have findings; they are counted, but not listed"
         general.append(Finding("TOO_MANY_FINDINGS", message, Severity.NOTE))
-    for name in () if faults else run.idle_files:
-        general.append(Finding("NOTHING_CHECKED", "no item could be checked", Severity.NOTE, file=name))
+    for name, pairs in () if faults else run.idle_files:
+        read = f"{pairs:,} {'pair was' if pairs == 1 else 'pairs were'} read, but nothing was run, so "
+        message = f"{read if pairs else ''}no item could be checked"
+        general.append(Finding("NOTHING_CHECKED", message, Severity.NOTE, file=name))
         cause = cause if cause and cause.severity is Severity.ERROR else general[-1]
     status = refusal_status([cause, *faults]) if cause else "accepted"
     return Audit(
@@ -195,6 +205,7 @@ def audit_keys(
         tuple(general),
         cause,
         strict,
+        dict(run.pairs),
     )
 
 
@@ -207,11 +218,11 @@ def _read_all(names: list[str], choices: Choices, run: _Run) -> tuple[list[Sourc
                 sources.append(source)
                 # The rows of a file-backed bank have their lines in its items file.
                 file = source.other_files[-1] if source.other_files else name
-                before = run.checked
+                before, pairs_before = run.checked, run.pairs["literal"]
                 for entry in entries:
                     run.add(file, entry, entry.judge())
                 if run.checked == before:
-                    run.idle_files.append(name)
+                    run.idle_files.append((name, run.pairs["literal"] - pairs_before))
         except Refusal as refusal:
             faults += refusal.findings
     return sources, faults

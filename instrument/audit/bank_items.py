@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from instrument.audit.expressions import judge_expression
-from instrument.audit.layouts import Fields, Layout
-from instrument.audit.verdicts import Judgement
+from instrument.audit.rows import Fields, Layout
+from instrument.audit.verdicts import Judgement, PairCounts, not_run
 from instrument.banks import items
 from instrument.banks.manifest import Manifest, check_header
-from instrument.banks.pairs import ARITHMETIC, Pair
+from instrument.banks.pairs import ARITHMETIC, SUITE_SPEC, Pair
 from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import load_row
+from instrument.languages.interface import Item
 from instrument.readers.lines import check_row_size
 from instrument.readers.tables import Row
 
@@ -44,8 +45,23 @@ def _row(position: int, line: int, item: object) -> Row:
 
 def _judge(pair: Pair, layout: Layout, row: Fields) -> Judgement:
     item = dict(row)
-    items.check_fields(pair, item)
+    try:
+        items.check_fields(pair, item)
+    except Refusal as refusal:
+        if refusal.code != "SUITE_CONTRADICTION":
+            raise
+        judgement = Judgement(refusal.findings)
+    else:
+        judgement = _judge_valid(pair, item)
+    return (
+        replace(judgement, pairs=PairCounts(len(item["pairs"]), 0)) if pair.name == SUITE_SPEC else judgement
+    )
+
+
+def _judge_valid(pair: Pair, item: Item) -> Judgement:
     _, output = items.check_meaning(pair, item)
+    if not pair.language.is_checkable(item):
+        return not_run(item, pair.language.notes(item))
     if pair.name == ARITHMETIC:
         judgement = judge_expression(item["expression"], item["key"], item.get("numbers"))
         return replace(judgement, item=judgement.item and item)
@@ -53,4 +69,4 @@ def _judge(pair: Pair, layout: Layout, row: Fields) -> Judgement:
         pair.language.check_key(item, output)
     except Refusal as refusal:
         return Judgement(refusal.findings, calculations=1)
-    return Judgement(item=item, calculations=1)
+    return Judgement(tuple(pair.language.notes(item)), item, calculations=1)

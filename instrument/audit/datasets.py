@@ -9,7 +9,8 @@ from itertools import chain, islice
 from typing import Any
 
 from instrument.audit.bank_items import bank_layout, bank_rows
-from instrument.audit.layouts import KNOWN_FIELDS, Choices, Fields, Layout, detect, fold_row, folded
+from instrument.audit.layouts import KNOWN_FIELDS, Choices, detect
+from instrument.audit.rows import Fields, Layout, fold_row, folded
 from instrument.audit.verdicts import Judgement, unchecked
 from instrument.banks.manifest import FORMAT, PUBLISHED_FORMAT, Manifest, check_header, read_manifest
 from instrument.core.digests import digest_bytes

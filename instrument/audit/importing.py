@@ -1,4 +1,4 @@
-"""`bank import`: write a data set's verified items as a pinned bank, and list the rest."""
+"""`bank import`: write a data set's verified items, or its suites, as a pinned bank, and list the rest."""
 
 import os
 from collections import Counter
@@ -11,7 +11,7 @@ from instrument.audit.datasets import Entry, files_read, open_dataset
 from instrument.audit.layouts import Choices
 from instrument.audit.verdicts import Outcome, gravity
 from instrument.banks.authoring import seal_item
-from instrument.banks.pairs import Pair, pair_for
+from instrument.banks.pairs import SUITE_SPEC, Pair, pair_for
 from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.core import limits
 from instrument.core.files import StrPath
@@ -32,11 +32,13 @@ class Imported:
     left_out: dict[str, int]
     left_out_file: str
     findings: tuple[Finding, ...]
+    skipped_asserts: int
 
     def to_json(self) -> dict[str, Any]:
         return self.bank.to_json() | {
             "format": self.layout,
             "left_out": self.left_out,
+            **({"skipped_asserts": self.skipped_asserts} if self.skipped_asserts else {}),
             "left_out_file": self.left_out_file,
             "findings": [finding.to_json() for finding in self.findings],
         }
@@ -49,11 +51,16 @@ class _Sieve:
     listing: IO[bytes]
     left_out: Counter[str] = field(default_factory=Counter)
     notes: list[Finding] = field(default_factory=list)
+    skipped_asserts: int = 0
 
     def items(self, entries: Iterator[Entry]) -> Iterator[Item]:
         ids: set[str] = set()
         for entry in entries:
             judgement = entry.judge()
+            for finding in judgement.findings:
+                if finding.code == "ASSERT_SKIPPED":
+                    self.skipped_asserts += 1
+                    self._list(entry, "skipped", finding)
             if judgement.item is None or judgement.outcome in (Outcome.WRONG, Outcome.REVIEW):
                 self._leave_out(entry, judgement.outcome, min(judgement.findings, key=gravity))
                 continue
@@ -67,6 +74,9 @@ class _Sieve:
 
     def _leave_out(self, entry: Entry, verdict: str, why: Finding) -> None:
         self.left_out[str(verdict)] += 1
+        self._list(entry, verdict, why)
+
+    def _list(self, entry: Entry, verdict: str, why: Finding) -> None:
         row = {
             "id": entry.id,
             "line": entry.line,
@@ -110,14 +120,22 @@ def import_bank(
         sieve = _Sieve(name, pair, outputs.open(listing))
         items = sieve.items(entries)
         if (first := next(items, None)) is None:
+            nothing = "no suite could be taken" if pair.name == SUITE_SPEC else "no item verified"
             raise Refusal.of(
                 [
-                    Finding("ITEM_COUNT", "no item verified, so there is no bank to write"),
+                    Finding("ITEM_COUNT", f"{nothing}, so there is no bank to write"),
                     *capped(sieve.notes),
                 ]
             )
         bank = write_bank(outputs, manifest, header, chain([first], items), items_file=True)
-    return Imported(bank, found.layout.name, dict(sieve.left_out), listing, tuple(capped(sieve.notes)))
+    return Imported(
+        bank,
+        found.layout.name,
+        dict(sieve.left_out),
+        listing,
+        tuple(capped(sieve.notes)),
+        sieve.skipped_asserts,
+    )
 
 
 def _supplied(entry: Entry, item: Item) -> Item:

@@ -1,19 +1,16 @@
 """Work out from a data set's fields what its rows hold, and how to judge them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from instrument.audit.expressions import judge_expression
+from instrument.audit.rows import Fields, Layout, as_text, folded
 from instrument.audit.solutions import judge_solution
+from instrument.audit.suite_layouts import SUITE_FIELDS, assert_layouts, call_layouts
 from instrument.audit.verdicts import Judgement
-from instrument.banks.pairs import ARITHMETIC
 from instrument.core.findings import Finding, Refusal, Severity, clip
-from instrument.core.strict_json import Number, describe
-
-Fields = Mapping[str, Any]
-"""A row by its folded field names. The fields of a nested object also stand as `outer.inner`."""
+from instrument.core.strict_json import describe
 
 _IDS = ("id", "task_id", "item_id", "question_id", "problem_id", "uid", "qid", "iindex", "idx", "index")
 _KEYS = (
@@ -30,7 +27,7 @@ _EXPRESSIONS = (
     "lequations",
 )
 _QUESTIONS = ("question", "problem", "input", "prompt", "query", "text", "squestion")
-KNOWN_FIELDS = frozenset((*_IDS, *_KEYS, *_EXPRESSIONS, *_QUESTIONS, "numbers"))
+KNOWN_FIELDS = frozenset((*_IDS, *_KEYS, *_EXPRESSIONS, *_QUESTIONS, *SUITE_FIELDS, "numbers"))
 
 _ONLY_ARITHMETIC = re.compile(r"\W*+[0-9][\W0-9]*+")
 _WORKED = re.compile("####")
@@ -44,49 +41,6 @@ class Choices:
     id: str | None = None
     expression: str | None = None
     key: str | None = None
-
-
-@dataclass(frozen=True)
-class Layout:
-    name: str
-    roles: Mapping[str, str]
-    """The field that plays each role: id, context, question, key, and those of this layout."""
-    judge: Callable[["Layout", Fields], Judgement]
-    language: str = ARITHMETIC
-    """The language of the items that `judge` gives."""
-
-    def text(self, row: Fields, role: str) -> str | None:
-        """A role's value as it was written; None if it is absent, blank, or neither text nor a number."""
-        text = as_text(row.get(self.roles.get(role, "")))
-        return text if text and not text.isspace() else None
-
-    def required(self, row: Fields, role: str) -> str:
-        text = self.text(row, role)
-        if text is None:
-            name = self.roles[role]
-            found = f"is {describe(row[name])}" if name in row else "is missing"
-            raise Refusal("FIELD_MISSING", f"the field {describe(name)} {found}; expected the {role}")
-        return text
-
-
-def folded(name: str) -> str:
-    return "_".join(name.casefold().split())
-
-
-def fold_row(row: Mapping[str, Any]) -> Fields:
-    fields = {folded(name): value for name, value in row.items()}
-    for name, value in list(fields.items()):
-        if isinstance(value, dict):
-            fields |= {f"{name}.{folded(inner)}": each for inner, each in value.items()}
-    return fields
-
-
-def as_text(value: object) -> str | None:
-    if isinstance(value, list) and len(value) == 1:
-        value = value[0]
-    if isinstance(value, str):
-        return value
-    return value.text if isinstance(value, Number) else str(value) if type(value) is int else None
 
 
 def detect(sample: Sequence[Fields], choices: Choices) -> Layout:
@@ -123,6 +77,8 @@ def _fitting_layouts(
         texts = [text for row in sample if (text := as_text(row.get(name)))]
         return bool(texts) and 2 * sum(bool(test(text)) for text in texts) >= len(texts)
 
+    if not chosen.keys() & {"key", "expression"}:
+        yield from assert_layouts(names, roles)
     common = {role: name for role, name in roles.items() if role != "expression"}
     worked = [
         name
@@ -141,6 +97,7 @@ def _fitting_layouts(
         if "numbers" in names and mostly(roles["expression"], _PREFIX_FORM.search):
             yield Layout("prefix-expression", roles | {"numbers": "numbers"}, _prefix_expression)
         yield Layout("expression", roles, _expression)
+    yield from call_layouts(sample, names, roles)
     for name in _QUESTIONS:
         if mostly(name, _ONLY_ARITHMETIC.fullmatch):
             others = {role: field for role, field in common.items() if field != name}

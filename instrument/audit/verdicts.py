@@ -17,6 +17,16 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class PairCounts:
+    """How many of a row's tests were read as literal pairs, and how many were not."""
+
+    literal: int
+    skipped: int
+    outputs: int | None = None
+    """How many outputs were read, in a layout where one is of use without its input."""
+
+
+@dataclass(frozen=True, slots=True)
 class Judgement:
     """An item's findings, from which its one verdict follows."""
 
@@ -28,6 +38,9 @@ class Judgement:
     """How many went through both paths."""
     rounded: int = 0
     """How many claims passed only as rounded."""
+    pairs: PairCounts | None = None
+    parsed_only: bool = False
+    """`item` is fit for a bank, but nothing ran to support it."""
 
     @property
     def outcome(self) -> Outcome:
@@ -36,12 +49,18 @@ class Judgement:
             return Outcome.WRONG
         if Severity.REVIEW in severities:
             return Outcome.REVIEW
-        return Outcome.UNCHECKED if self.item is None else Outcome.VERIFIED
+        return Outcome.UNCHECKED if self.item is None or self.parsed_only else Outcome.VERIFIED
 
 
 def gravity(finding: Finding) -> int:
     """A sort key: errors, then review findings, then notes."""
     return list(Severity).index(finding.severity)
+
+
+def not_run(item: Item, notes: Iterable[Finding]) -> Judgement:
+    """A valid suite that has no program."""
+    reason = Finding("SUITE_NOT_RUN", "the pairs were read, but there is no program to run", Severity.NOTE)
+    return Judgement((reason, *notes), item, parsed_only=True)
 
 
 def unchecked(findings: Iterable[Finding]) -> Judgement:

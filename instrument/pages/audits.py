@@ -7,6 +7,7 @@ from typing import IO, TYPE_CHECKING, Any
 from instrument.audit.auditing import MEANING, Audit, audit_keys
 from instrument.audit.datasets import Source, files_read
 from instrument.audit.verdicts import Outcome
+from instrument.banks.pairs import SUITE_SPEC
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, Severity, has_error
 from instrument.core.outputs import Outputs
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from instrument.audit.importing import Imported
 
 _EXAMPLES = 3
+_SUITE_MEANING = "a suite without a program is only parsed: nothing confirms its expected values"
+_SKIPS = ("ASSERT_SKIPPED", "PAIR_SKIPPED")
 _GRAVEST_FIRST = (Outcome.WRONG, Outcome.REVIEW, Outcome.UNCHECKED, Outcome.VERIFIED)
 _STYLES = {
     Outcome.VERIFIED: "good",
@@ -75,6 +78,7 @@ def audit_lines(audit: Audit) -> list[str]:
     open_rows = [row for row in audit.rows if not row.waived]
     flagged = [each for row in open_rows for each in row.findings if each.severity is not Severity.NOTE]
     reasons = [row.findings[0] for row in open_rows if row.outcome is Outcome.UNCHECKED and row.findings]
+    skipped = [each for row in open_rows for each in row.findings if each.code in _SKIPS]
     counts = (
         styled(f"{count:,} {outcome}", _STYLES[outcome]) if count else f"0 {outcome}"
         for outcome, count in audit.counts.items()
@@ -87,19 +91,23 @@ def audit_lines(audit: Audit) -> list[str]:
         MEANING,
         f"{status}: {_ending(audit)}.{hint}",
     ]
-    parts = [detected, _with_working(flagged), _by_code(reasons), finding_lines(audit.general), summary]
+    notes = [_skipped_lines(skipped), _by_code(reasons), finding_lines(audit.general)]
+    parts = [detected, _with_working(flagged), *notes, summary]
     return [line for part in parts if part for line in ("", *part)][1:]
 
 
 def imported_lines(imported: "Imported") -> list[str]:
     notes = [finding for finding in imported.findings if finding.item_id is not None]
     lines = finding_lines(notes[: _EXAMPLES * 4])
-    total = sum(imported.left_out.values())
+    total = sum(imported.left_out.values()) + imported.skipped_asserts
     if total > len(lines):
         lines.append(f"and {total - len(lines):,} more")
-    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in sorted(imported.left_out.items()))
-    left_out = f"{counts}, listed in {plain(imported.left_out_file)}" if total else "nothing"
-    return [*lines, *sealed_lines(imported.bank), f"left out: {left_out}", MEANING]
+    counts = [f"{count:,} {verdict}" for verdict, count in sorted(imported.left_out.items())]
+    if imported.skipped_asserts:
+        counts.append(counted(imported.skipped_asserts, "skipped assert"))
+    meaning = _SUITE_MEANING if imported.bank.language == SUITE_SPEC else MEANING
+    left_out = f"{', '.join(counts)}, listed in {plain(imported.left_out_file)}" if total else "nothing"
+    return [*lines, *sealed_lines(imported.bank), f"left out: {left_out}", meaning]
 
 
 def _detected(source: Source) -> str:
@@ -113,7 +121,13 @@ def _tally(audit: Audit) -> str:
     totals = audit.totals
     waived = f"; {counted(totals['waived'], 'item')} waived" if totals["waived"] else ""
     calculations = counted(totals["calculations"], "calculation")
-    return f"{calculations} checked; {counted(totals['rounded'], 'claim')} passed as rounded{waived}"
+    parts = [f"{calculations} checked", f"{counted(totals['rounded'], 'claim')} passed as rounded"]
+    if pairs := audit.pairs:
+        read = f"{counted(pairs['literal'], 'literal pair')} read, {pairs['skipped']:,} skipped"
+        parts = [*parts, read] if totals["calculations"] else [read]
+    if "outputs_read" in totals:
+        parts.append(f"{counted(totals['outputs_read'], 'output')} read")
+    return "; ".join(parts) + waived
 
 
 def _ending(audit: Audit) -> str:
@@ -136,6 +150,14 @@ def _with_working(findings: list[Finding]) -> list[str]:
         for finding in findings
         for line in (*finding_lines([finding]), *(f"    {plain(step)}" for step in finding.working))
     ]
+
+
+def _skipped_lines(skipped: list[Finding]) -> list[str]:
+    shown = skipped[: _EXAMPLES * 4]
+    more = len(skipped) - len(shown)
+    return finding_lines(shown) + (
+        [f"and {more:,} more skipped; --json and --html list them"] if more else []
+    )
 
 
 def _by_code(reasons: list[Finding]) -> list[str]:

@@ -30,6 +30,11 @@ TRIGGERS = {
     "FIELD_MISSING": auditing(RIGHT | {"answer": None}),
     "LAYOUT_UNKNOWN": auditing({"x": "1 + 1", "y": 2}),
     "NOTHING_CHECKED": auditing(UNCHECKED),
+    "SUITE_NOT_RUN": auditing({"test_list": ["assert f(1) == 2"]}),
+    "ASSERT_SKIPPED": auditing({"test_list": ["assert f(1) == 2", "assert f(2) > 2"]}),
+    "PAIR_SKIPPED": auditing({"code": "", "input": "range(3)", "output": "3"}),
+    "NO_PAIRS": auditing({"test_list": []}),
+    "TEST_UNREADABLE": auditing({"test_list": [1, 2]}),
     "BASELINE_FORMAT": bad_baseline,
     "BASELINE_UNUSED": mended_row,
 }

@@ -1,0 +1,106 @@
+"""Find the asserts in a test's text, and read those of the shape `assert f(literals) == literal`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from instrument.audit.statements import Span, logical_lines
+from instrument.core.findings import Refusal
+from instrument.languages.literals import read_arguments, read_literal
+
+_ASSERT = re.compile(r"assert\b")
+_LEAVES = re.compile(r"(?:return|raise)\b")
+_HEADER = re.compile(r"(?:async\s++)?(if|elif|else|for|while|try|except|finally|with|def|class)\b")
+_CHECK = re.compile(r"def\s++check\s*+\(\s*+(\w++)\s*+[):]")
+_REBINDS = re.compile(r"(\w++)\s*+=(?!=)")
+_CALLEE = re.compile(r"((?!not\b)[^\W\d]\w*+)\s*+\(")
+_LOOP, _CONDITIONAL = "it is in a loop", "it is conditional"
+_REASONS = {"for": _LOOP, "while": _LOOP, "if": _CONDITIONAL, "elif": _CONDITIONAL, "else": _CONDITIONAL}
+
+
+@dataclass(frozen=True, slots=True)
+class Asserted:
+    """An assert that gives a pair. `callee` is None for the function that `check` is handed."""
+
+    text: str
+    callee: str | None
+    arguments: list[Any]
+    expected: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Block:
+    indent: int
+    parameter: str | None = None
+    obstacle: str | None = None
+    """Why an assert in this block cannot be taken to run exactly once."""
+
+
+def read_asserts(text: str) -> Iterator[Asserted | Skipped]:
+    """Every assert, in order. Raises Refusal, before the first, if the text cannot be split."""
+    rebound: set[str] = set()
+    left = None
+    for statement, block in _statements(text):
+        if statement.match(_ASSERT):
+            obstacle = block.obstacle or left
+            yield Skipped(statement.text, obstacle) if obstacle else _read(statement, block, rebound)
+        elif statement.match(_LEAVES) and block.parameter:
+            left = "an earlier `return` or `raise` may end the test before it"
+        elif assigned := statement.match(_REBINDS):
+            rebound.add(assigned[1])
+
+
+def _statements(text: str) -> Iterator[tuple[Span, _Block]]:
+    """Each simple statement, with the block that it stands in."""
+    blocks = [_Block(-1)]
+    for indented in logical_lines(text):
+        indent, line = indented.indent, indented.stripped()
+        while blocks[-1].indent >= indent:
+            blocks.pop()
+        head, *rest = line.split(":")
+        # `match` and `case` are ordinary names too, so they open a block only by what follows the colon.
+        if rest and (line.match(_HEADER) or line.text.endswith(":") or rest[0].stripped().match(_ASSERT)):
+            blocks.append(_opened(line, indent, blocks[-1]))
+            bodies = [part for part in rest if part.stripped().match(_ASSERT)]
+            line = line.part(bodies[0].start if bodies else head.end + 1, line.end)
+        for statement in line.split(";"):
+            yield statement.stripped(), blocks[-1]
+
+
+def _opened(line: Span, indent: int, outer: _Block) -> _Block:
+    if outer.indent < 0 and (check := line.match(_CHECK)):
+        return _Block(indent, check[1])
+    keyword = header[1] if (header := line.match(_HEADER)) else "match"
+    obstacle = outer.obstacle or _REASONS.get(keyword, f"it is inside `{keyword}`")
+    return _Block(indent, None if keyword in ("def", "class") else outer.parameter, obstacle)
+
+
+def _read(statement: Span, block: _Block, rebound: set[str]) -> Asserted | Skipped:
+    text = statement.text
+    test = next(statement.part(statement.start + len("assert"), statement.end).split(",")).unbracketed()
+    if len(list(test.split(","))) > 1:
+        return Skipped(text, "it asserts a tuple, which is always true")
+    sides = [side.stripped() for side in test.split("==")]
+    if len(sides) != 2 or not sides[1].text:
+        return Skipped(text, "it is not one comparison with `==`")
+    call = sides[0].unbracketed()
+    callee = call.match(_CALLEE)
+    if not callee or call.closers[callee.end() - 1] != call.end - 1:
+        return Skipped(text, "its left side is not a plain call")
+    if callee[1] in rebound:
+        return Skipped(text, "the test assigns to the name that it calls")
+    part = "an argument"
+    try:
+        arguments = read_arguments(call.part(callee.end(), call.end - 1).text)
+        part = "the expected value"
+        expected = read_literal(f"({sides[1].text})")
+    except Refusal as refusal:
+        return Skipped(text, f"{part} is not read as a literal ({refusal.findings[0].message})")
+    return Asserted(text, None if callee[1] == block.parameter else callee[1], list(arguments), expected)

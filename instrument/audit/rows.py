@@ -1,0 +1,56 @@
+"""A row's fields, and the layout that gives them roles."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from instrument.audit.verdicts import Judgement
+from instrument.banks.pairs import ARITHMETIC
+from instrument.core.findings import Refusal
+from instrument.core.strict_json import Number, describe
+
+Fields = Mapping[str, Any]
+"""A row by its folded field names. The fields of a nested object also stand as `outer.inner`."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    roles: Mapping[str, str]
+    """The field that plays each role: id, context, question, key, and those of this layout."""
+    judge: Callable[["Layout", Fields], Judgement]
+    language: str = ARITHMETIC
+    """The language of the items that `judge` gives."""
+
+    def text(self, row: Fields, role: str) -> str | None:
+        """A role's value as it was written; None if it is absent, blank, or neither text nor a number."""
+        text = as_text(row.get(self.roles.get(role, "")))
+        return text if text and not text.isspace() else None
+
+    def required(self, row: Fields, role: str) -> str:
+        text = self.text(row, role)
+        if text is None:
+            name = self.roles[role]
+            found = f"is {describe(row[name])}" if name in row else "is missing"
+            raise Refusal("FIELD_MISSING", f"the field {describe(name)} {found}; expected the {role}")
+        return text
+
+
+def folded(name: str) -> str:
+    return "_".join(name.casefold().split())
+
+
+def fold_row(row: Mapping[str, Any]) -> Fields:
+    fields = {folded(name): value for name, value in row.items()}
+    for name, value in list(fields.items()):
+        if isinstance(value, dict):
+            fields |= {f"{name}.{folded(inner)}": each for inner, each in value.items()}
+    return fields
+
+
+def as_text(value: object) -> str | None:
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, str):
+        return value
+    return value.text if isinstance(value, Number) else str(value) if type(value) is int else None
