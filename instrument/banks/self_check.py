@@ -66,10 +66,17 @@ def _wrong_output_findings(bank: Bank) -> Iterator[Finding]:
     pair, item = bank.manifest.pair, next(bank.items())
     trace, output = pair.language.run(item)
     try:
-        pair.check(item, trace, output + 1 if type(output) is int else [output])
+        pair.check(item, trace, _wrong(output))
     except CheckFailure:
         return
     yield Finding("SELF_CHECK_FAILED", "the checker accepted a wrong output for the first item")
+
+
+def _wrong(output: Any) -> Any:
+    """Another output, of the same shape where it can be, so that the checker must look at the value."""
+    if type(output) is list and output:
+        return [*output[:-1], _wrong(output[-1])]
+    return output + 1 if type(output) is int else [output]
 
 
 def _observe(bank: Bank, case: Case, file: str, verify: Callable[[str], "Verdict"]) -> str | None:

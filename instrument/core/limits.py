@@ -78,3 +78,10 @@ LITERAL_DEPTH = 32
 LITERAL_DIGITS = 4_000
 # Numbers with one hash in one set or dict. Python takes quadratic time to build it, whoever runs the tests.
 LITERAL_COLLISIONS = 64
+
+# suite-spec-v1. Real suites have tens of pairs, and the steps of all their runs are held as one trace.
+SUITE_PAIRS = 2_000
+SUITE_STEPS = 250_000
+# `bank strength` starts no further run past this much work, for one suite and for a whole bank.
+STRENGTH_SUITE_STEPS = 5_000_000
+STRENGTH_BANK_STEPS = 50_000_000

@@ -46,10 +46,11 @@ def trace_lines(traced: "ItemTrace") -> list[str]:
     from instrument.core.strict_json import describe
 
     table = traced.table
+    key = f"; key: {plain(describe(traced.row['key']))}" if "key" in traced.item else ""
     lines = [
         styled(plain(traced.item["id"]), "bold"),
         *table_lines(table.columns, table.rows),
-        f"output: {plain(table.conclusion)}; key: {plain(describe(traced.row['key']))}",
+        f"output: {plain(table.conclusion)}{key}",
     ]
     return lines + (refusal_lines if has_error(traced.findings) else finding_lines)(traced.findings)
 
