@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from instrument.banks.damage import damage as damage
     from instrument.banks.damage import damage_cases as damage_cases
     from instrument.banks.sealing import pin as pin
+    from instrument.banks.strength import strength as strength
     from instrument.banks.tracing import trace as trace
     from instrument.banks.verdict import Verdict as Verdict
     from instrument.banks.verdict import verify as verify
@@ -31,6 +32,7 @@ _EXPORTS = {
     "banks.authoring": ("author",),
     "banks.damage": ("damage", "damage_cases"),
     "banks.sealing": ("pin",),
+    "banks.strength": ("strength",),
     "banks.tracing": ("trace",),
     "banks.verdict": ("Verdict", "verify"),
     "banks.verification": ("open_bank",),

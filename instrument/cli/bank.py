@@ -1,4 +1,4 @@
-"""`instrument bank`: author, import, pin, trace and damage."""
+"""`instrument bank`: author, import, pin, trace, damage and strength."""
 
 from typing import Any
 
@@ -111,3 +111,13 @@ def damage(
     if out is None:
         raise click.UsageError("--case and --all need --out")
     report(lambda: instrument.damage(manifest, out, case=case, force=force), damage_lines, as_json)
+
+
+@bank.command()
+@click.argument("manifest")
+@json_option
+def strength(manifest: str, as_json: bool) -> None:
+    """Mutate each suite's program, and show what its pairs miss."""
+    from instrument.pages.strength import strength_lines
+
+    report(lambda: instrument.strength(manifest), strength_lines, as_json)

@@ -1,4 +1,4 @@
-"""suite-spec-v1: literal (arguments, expected) pairs, which are run if their subject is a register program."""
+"""suite-spec-v1: literal (arguments, expected) pairs, run if their subject is a register program."""
 
 from collections.abc import Sequence
 from typing import Any

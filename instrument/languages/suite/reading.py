@@ -25,7 +25,7 @@ _KEYWORDS = (
     "prompt",
 )
 _GAP = re.compile(r"(?:[ \t\n]++|#[^\n]*+)*+")
-_START = re.compile(r"^(?:(def)|SuiteSpec)\b", re.MULTILINE)
+_START = re.compile(r"^(?:(def)\b|SuiteSpec[ \t]*+\()", re.MULTILINE)
 _UNINDENTED = re.compile(r"^[^ \t\n#]", re.MULTILINE)
 
 
@@ -79,7 +79,7 @@ class _File:
 
     def _suite(self, call: Call, start: int) -> Draft:
         draft = Draft(dict(call.keywords), {**call.offsets, (): start})
-        if call.name != "SuiteSpec" or call.arguments:
+        if call.arguments:
             raise self._fault(draft.offset_of((0,)), "expected `SuiteSpec(subject=..., pairs=[...])`")
         item = draft.item
         for name in item:

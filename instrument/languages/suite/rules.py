@@ -73,7 +73,9 @@ def _check_subject(item: Item) -> None:
 def _check_arguments(parameters: list[str], arguments: list[Any], index: int) -> None:
     pointer = ("pairs", index, "arguments")
     if len(arguments) != len(parameters):
-        message = f"pair {index} must have one argument for each of {', '.join(parameters)}; it has {len(arguments)}"
+        message = (
+            f"pair {index} needs an argument for each of {', '.join(parameters)}; it has {len(arguments)}"
+        )
         raise Refusal("INPUT_SHAPE", message, pointer=pointer)
     for position, (name, argument) in enumerate(zip(parameters, arguments, strict=True)):
         if type(argument) is not int or abs(argument) > limits.MACHINE_STATE:
