@@ -13,8 +13,8 @@ _ASSERT = re.compile(r"assert\b")
 _LEAVES = re.compile(r"(?:return|raise)\b")
 _HEADER = re.compile(r"(?:async\s++)?(if|elif|else|for|while|try|except|finally|with|def|class)\b")
 _CHECK = re.compile(r"def\s++check\s*+\(\s*+(\w++)\s*+[):]")
-_REBINDS = re.compile(r"(\w++)\s*+=(?!=)")
-_CALLEE = re.compile(r"((?!not\b)[^\W\d]\w*+)\s*+\(")
+_REBINDS = re.compile(r"(\w[\w, ]*+)(?::[^=]*+)?=(?!=)")
+_CALLEE = re.compile(r"((?!(?:not|lambda|await|yield)\b)[^\W\d]\w*+)\s*+\(")
 _LOOP, _CONDITIONAL = "it is in a loop", "it is conditional"
 _REASONS = {"for": _LOOP, "while": _LOOP, "if": _CONDITIONAL, "elif": _CONDITIONAL, "else": _CONDITIONAL}
 
@@ -43,9 +43,11 @@ class _Block:
     """Why an assert in this block cannot be taken to run exactly once."""
 
 
-def read_asserts(text: str) -> Iterator[Asserted | Skipped]:
-    """Every assert, in order. Raises Refusal, before the first, if the text cannot be split."""
-    rebound: set[str] = set()
+def read_asserts(text: str, rebound: set[str]) -> Iterator[Asserted | Skipped]:
+    """Every assert, in order. Raises Refusal, before the first, if the text cannot be split.
+
+    `rebound` holds the names that the test has assigned to so far, and is added to.
+    """
     left = None
     for statement, block in _statements(text):
         if statement.match(_ASSERT):
@@ -54,7 +56,7 @@ def read_asserts(text: str) -> Iterator[Asserted | Skipped]:
         elif statement.match(_LEAVES) and block.parameter:
             left = "an earlier `return` or `raise` may end the test before it"
         elif assigned := statement.match(_REBINDS):
-            rebound.add(assigned[1])
+            rebound.update(re.findall(r"\w+", assigned[1]))
 
 
 def _statements(text: str) -> Iterator[tuple[Span, _Block]]:

@@ -1,5 +1,6 @@
 """Judge a row that holds tests. Its pairs are read and compared with each other, but nothing is run."""
 
+import builtins
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -35,11 +36,13 @@ def judge_call(subject: str, arguments: str, output: str) -> Judgement:
 
 
 def judge_asserts(texts: Sequence[str], subject: str | None) -> Judgement:
-    """Without a `subject`, it is the function that most of the readable asserts call."""
+    """Without a `subject`, it is the function that most of the readable asserts call, built-ins last."""
     _check_size(sum(len(text) or 1 for text in texts))
-    found = [each for text in texts for each in _asserts(text)]
+    rebound: set[str] = set()
+    found = [each for text in texts for each in _asserts(text, rebound)]
     callees = Counter(each.callee for each in found if isinstance(each, Asserted))
-    subject = subject or max(callees, key=callees.__getitem__, default=None) or "candidate"
+    likeliest = max(callees, key=lambda name: (name not in vars(builtins), callees[name]), default=None)
+    subject = subject or likeliest or "candidate"
     pairs, notes = [], []
     for each in found:
         if isinstance(each, Asserted) and each.callee in (None, subject):
@@ -65,9 +68,9 @@ def listed_texts(cell: str) -> list[Any]:
     return [read_literal(text) for text in listed_strings(cell)]
 
 
-def _asserts(text: str) -> Iterator[Asserted | Skipped]:
+def _asserts(text: str, rebound: set[str]) -> Iterator[Asserted | Skipped]:
     try:
-        yield from read_asserts(text)
+        yield from read_asserts(text, rebound)
     except Refusal as refusal:
         # Where statements cannot be told apart, each line that may hold an assert is accounted for.
         lines = [line for line in text.splitlines() if re.search(r"\bassert\b", line)]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from instrument.banks import items
@@ -12,7 +13,7 @@ from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.banks.sources import read_supplied
 from instrument.core import limits
 from instrument.core.files import StrPath, file_names
-from instrument.core.findings import Finding, Refusal, capped
+from instrument.core.findings import Finding, Refusal, Severity, capped
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import canonical
 from instrument.languages.interface import Item
@@ -52,7 +53,9 @@ def author(
     pair = pair_called(chosen.pop("language"))
     header = new_header(pair, **chosen, created=created, exact_runtime=exact_runtime)
     with Outputs(force=force, inputs=names) as outputs:
-        return write_bank(outputs, out, header, _sealed_items(names, pair), items_file=items_file)
+        notes: list[Finding] = []
+        bank = write_bank(outputs, out, header, _sealed_items(names, pair, notes), items_file=items_file)
+    return replace(bank, findings=tuple(capped(notes)))
 
 
 def _inherited(files: list[str]) -> dict[str, Any]:
@@ -86,7 +89,13 @@ def seal_item(pair: Pair, supplied: Any, position: int) -> Item:
     return sealed
 
 
-def _sealed_items(files: list[str], pair: Pair) -> Iterator[Item]:
+def _notes(pair: Pair, item: Item) -> Iterator[Finding]:
+    yield from pair.language.notes(item)
+    if not pair.language.is_checkable(item):
+        yield Finding("SUITE_NOT_RUN", "it has no program to run, so it is only parsed", Severity.NOTE)
+
+
+def _sealed_items(files: list[str], pair: Pair, notes: list[Finding]) -> Iterator[Item]:
     """Yields the good items, and raises at the end if any was not."""
     findings: list[Finding] = []
     ids: set[str] = set()
@@ -100,6 +109,8 @@ def _sealed_items(files: list[str], pair: Pair) -> Iterator[Item]:
                 if item["id"] in ids:
                     raise Refusal("DUPLICATE_ITEM_ID", "an earlier item has the same id", pointer=("id",))
                 ids.add(item["id"])
+                if len(notes) <= limits.FINDINGS:
+                    notes += (each.place(n.placed(file=file, item_id=item["id"])) for n in _notes(pair, item))
                 yield item
             except Refusal as refusal:
                 findings += map(

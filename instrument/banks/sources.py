@@ -20,6 +20,10 @@ from instrument.languages.interface import Draft
 from instrument.readers.lines import check_row_size, rows
 
 _SNIFFED_BYTES = 1 << 18
+_CHANGES_MEANING = re.compile(
+    r"\0|\A(?:.*\n)?[ \t\f]*+#.*?coding[:=][ \t]*+"
+    r"(?!(?i:utf-?8|ascii|latin-?1|iso-8859-1|cp1252|windows-1252)\b)\w"
+)
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,11 @@ def _json(file: str, data: bytes) -> Iterator[Supplied | Refusal]:
 
 def _text(data: bytes, pair: Pair) -> Iterator[Supplied | Refusal]:
     text = decode_text(data, "SOURCE_SYNTAX", windows_1252=True)
+    if hidden := _CHANGES_MEANING.search(text):
+        message = (
+            "a NUL, or a declaration of an unusual encoding, would make Python read other text than this"
+        )
+        raise Refusal("SOURCE_SYNTAX", message, **place_at(text, hidden.end() - 1))
 
     def place(finding: Finding, draft: Draft) -> Finding:
         return finding.placed(**place_at(text, draft.offset_of(finding.pointer) + finding.within))

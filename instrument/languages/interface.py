@@ -44,7 +44,7 @@ class Language(ABC):
     suffixes: ClassVar[tuple[str, ...]]
     """Endings of the files that hold the text form."""
     placeholder_key: ClassVar[Any]
-    """A key that fits the schema; it stands in while the real one is computed. None if items have no `key`."""
+    """A key that fits the schema, to stand in while the real one is computed. None if items have none."""
 
     def adopt(self, item: Item) -> Item:
         """Bring an author's item, which is not yet checked, into the form that is stored."""

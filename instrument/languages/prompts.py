@@ -12,7 +12,7 @@ _FENCE = re.compile(r"[ \t]*(```|~~~)")
 _CODE = re.compile(
     r"""[ \t]*+(?:
         [A-Za-z_]\w*+ (?:,[ ]*+\w++)*+ [ \t]*+ (?:[-+*/%&|^]|//|\*\*|<<|>>)? = (?!=|[ ]*<)
-      | print\(
+      | print\( | return[ ]\w++(?:[ ]*+%[ ]*+\w++)?[ ]*+$
       | (?:if|elif|else|for|while|def|class|try|with)\b .*:
     )""",
     re.VERBOSE,
@@ -46,7 +46,7 @@ def mismatch(reason: str) -> Refusal:
 
 
 def check_listing(item: Item, read: Callable[[str], Item], write: Callable[[Item], str]) -> None:
-    """Refuse unless the shown program and the item's, each written out in the one standard way, are the same."""
+    """Refuse unless the shown program and the item's, written out in the one standard way, are the same."""
     program = shown_program(item["prompt"])
     try:
         shown = write(read(program))

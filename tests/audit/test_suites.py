@@ -184,3 +184,21 @@ def test_public_suites_become_banks(shared, tmp_path, name, pairs, equality):
     assert sum(len(item["pairs"]) for item in items) == pairs
     assert {item["equality"] for item in items} == {equality}
     assert instrument.verify(tmp_path / "manifest.json").status == "parsed"
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        ["assert f(1) == 1", "f, g = g, f", "assert f(1) == 2"],
+        ["assert len([1]) == 1", "assert len([]) == 0", "assert f(1) == 2"],
+    ],
+)
+def test_neither_a_rebound_name_nor_a_built_in_is_taken_for_the_subject(tests, tmp_path):
+    found = instrument.audit_keys(data_set(tmp_path, [{"test_list": tests}])).to_json()
+    assert (found["counts"]["wrong"], found["pairs"]["literal"]) == (0, 1)
+
+
+def test_authoring_says_which_suites_were_not_run(tmp_path):
+    (tmp_path / "a.suite").write_text('SuiteSpec(id="s", subject="f", pairs=[((1,), 3), ((1,), 3)])')
+    sealed = instrument.author(tmp_path / "a.suite", tmp_path / "bank.json")
+    assert [finding.code for finding in sealed.findings] == ["SUITE_REPEATED_PAIR", "SUITE_NOT_RUN"]

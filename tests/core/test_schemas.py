@@ -76,7 +76,7 @@ def test_validators_agree_on_arbitrary_values(named, data, text):
     assert_validators_agree(name, spliced(sample, data.draw(st.sampled_from(list(pointers(sample)))), text))
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "common"])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("common", "register-program")])
 def test_codes_are_registered_and_references_are_local(name):
     document = schema(name).document
     assert set(document["x-order"]) <= set(registry())

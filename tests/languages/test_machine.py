@@ -75,7 +75,8 @@ def test_random_programs_round_trip_and_mean_what_python_makes_of_their_text():
     "text",
     [
         "a, b = 1_0, 3\nif a>b : a = a-b  # one line\nprint(a)",
-        "\n# c\nb = 3\na = 10\nif a > b:\n\n\t# c\n\ta -= b\n  # c\nelse:\n  a = 0\nprint(a)\nassert a == 7\n\n  ",
+        "\n# c\nb = 3\na = 10\nif a > b:\n\n\t# c\n\ta -= b\n  # c\n"
+        "else:\n  a = 0\nprint(a)\nassert a == 7\n\n  ",
         "a = 7\nmaximum = 9\niffy = 0\nmaximum = min(a, maximum)\nprint(maximum)\n",
     ],
 )
@@ -95,6 +96,14 @@ def test_ways_of_writing(text):
         ("a = 1\na += 1\nprint(a % 3)\nassert a == 2", "SOURCE_SYNTAX", 4, 8),
         ("fuel = 1\nfuel = 2\na = 1\na += 1\nprint(a)", "SOURCE_SYNTAX", 2, 1),
         (f"a = 1\na += {'9' * 4301}\nprint(a)", "SOURCE_SYNTAX", 2, 6),
+        ("# coding: utf-7\na = 1\na *= 2 # +AAo-a *= 5\nprint(a)", "SOURCE_SYNTAX", 1, 11),
+        ("a = 1\nfor i inrange(3): a += 1\nprint(a)", "SOURCE_SYNTAX", 2, 7),
+        (
+            "a = 1\nif a < 0: a = 1\n" + "elif a < 0: a = 1\n" * 100_000 + "print(a)",
+            "PROGRAM_LENGTH",
+            5001,
+            18,
+        ),
         ("a = 1\nimport os\nprint(a)", "SOURCE_SYNTAX", 2, 8),
         ("a = 1\na **= 2\nprint(a)", "INSTRUCTION_NAME", 2, 1),
         ("a = 1\nfor _ in range(2):\n    a += z\nprint(a)", "OPERAND", 3, 10),

@@ -25,6 +25,8 @@ _TERMINALS = {
     "OPERATOR": "an operator",
     "COMPARISON": "a comparison",
     "EXTREME": "`min`, `max`",
+    "_DEF": "`def`",
+    "_IN": "`in`",
     "_NL": "the end of the line",
     "_INDENT": "an indented block",
     "_DEDENT": "the end of a block",
@@ -39,11 +41,15 @@ class _Indentation:
     def process(self, tokens: Iterator["Token"]) -> Iterator["Token"]:
         from lark import Token
 
-        levels = [""]
+        levels, lines = [""], 0
         for token in tokens:
             yield token
             if token.type != "_NL":
+                lines *= token.type not in ("PRINT", "ASSERT")
                 continue
+            # The exact bounds are tested on the data. This one only spares parsing a huge item first.
+            if (lines := lines + 1) > 5 * limits.MACHINE_STATEMENTS:
+                raise _Overlong(token.start_pos)
             indent, end = token.rpartition("\n")[2], (token.start_pos or 0) + len(token)
             while not indent.startswith(levels[-1]):
                 levels.pop()
@@ -56,6 +62,10 @@ class _Indentation:
 
 
 class _Misaligned(Exception):
+    pass
+
+
+class _Overlong(Exception):
     pass
 
 
@@ -89,6 +99,9 @@ def _parse(source: str, start: str) -> Any:
     lark = grammars.parser("register-machine.lark", "source", "listing", "function", postlex=_INDENTATION)
     try:
         return grammars.parse(lark, source + "\n", "SOURCE_SYNTAX", _TERMINALS, start)
+    except _Overlong as error:
+        message = f"the program has more than {limits.MACHINE_STATEMENTS:,} statements"
+        raise Refusal("PROGRAM_LENGTH", message, **place_at(source, error.args[0])) from None
     except _Misaligned as error:
         message = "the indentation matches no enclosing block; tabs and spaces may be mixed"
         raise Refusal("SOURCE_SYNTAX", message, **place_at(source, error.args[0])) from None
@@ -139,7 +152,8 @@ class _Reader:
     def _result(self, result: Any) -> None:
         register, *modulus = result.children
         stated = {"output_register": self._value(register, ("output_register",))}
-        stated |= {"modulus": self._value(token, ("modulus",)) for token in modulus}
+        if modulus:
+            stated["modulus"] = self._value(modulus[0], ("modulus",))
         if "output_register" in self._item and any(
             self._item.get(f) != stated.get(f) for f in ("output_register", "modulus")
         ):
