@@ -39,7 +39,7 @@ def diagnose(text: str, seen: list[tuple[str, int]], expected: Collection[str]) 
     kind, offset = seen[-1]
     opened = _unclosed(seen[:-1])
     before = [at for each, at in seen[-4:-1] if each == "SET"]
-    if before and kind != "END" and seen[-2][0] in ("SET", "LPAR"):
+    if before and (seen[-2][0] == "SET" or (seen[-2][0] == "LPAR" and kind != "END")):
         called = seen[-2][0] == "LPAR"
         return f"found {'a call of `set` with arguments' if called else 'the name `set`'}; {_ONLY}", before[
             -1

@@ -77,6 +77,7 @@ def _call(children: list[Any]) -> Call:
     arguments: list[Value] = []
     keywords: dict[str, Value] = {}
     offsets: dict[Pointer, int] = {}
+    key: int | str
     for entry in (entry for child in children if isinstance(child, list) for entry in child):
         if isinstance(entry, Node):
             key, node = len(arguments), entry
@@ -112,7 +113,7 @@ def _parser() -> "Lark":
 
 def _parse(text: str, start: int, rule: str) -> Any:
     try:
-        return _parser().parse(tokens(text, start, rule), rule)  # type: ignore[arg-type]
+        return _parser().parse(tokens(text, start, rule), rule)
     except _unexpected() as error:
         token, expected = error.token, error.expected
     place = len(text) if token.type == "$END" else token.start_pos

@@ -13,18 +13,19 @@ _ESCAPE = re.compile(
 )
 _BYTES_ESCAPE = re.compile(r"\\(?:[0-7]{1,3}|x[0-9a-fA-F]{2}|\r\n|.)|\r\n?", re.DOTALL)
 _PLAIN = dict(zip("\\'\"abfnrtv", "\\'\"\a\b\f\n\r\t\v", strict=True)) | {"\n": "", "\r": ""}
+_BASES = {"x": 16, "o": 8, "b": 2}
 _CONSTANTS = {"True": True, "False": False, "None": None}
 
 
 def _real(text: str, offset: int) -> Value:
     if len(text) < 20 and text.isdigit():
         return int(text)
-    based = text[1:2].lower() in ("x", "o", "b")
+    base = _BASES.get(text[1:2].lower(), 10)
     digits = text.replace("_", "")
-    if not based and not digits.isdigit():
+    if base == 10 and not digits.isdigit():
         return {"float": repr(float(digits))}
     # Only decimal digits take quadratic time to convert.
-    if (based or len(digits) <= limits.LITERAL_DIGITS) and (number := int(digits, 0)) < INTEGER_BOUND:
+    if (base != 10 or len(digits) <= limits.LITERAL_DIGITS) and (number := int(digits, base)) < INTEGER_BOUND:
         return number
     raise Refusal("LITERAL_LIMIT", f"an integer of more than {limits.LITERAL_DIGITS:,} digits", within=offset)
 
