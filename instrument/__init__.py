@@ -12,7 +12,15 @@ if TYPE_CHECKING:
     from instrument.banks.authoring import author as author
     from instrument.banks.damage import damage as damage
     from instrument.banks.damage import damage_cases as damage_cases
+    from instrument.banks.generation.generating import generate as generate
+    from instrument.banks.holdout.adjudication import adjudicate as adjudicate
+    from instrument.banks.holdout.adjudication import export_sheet as export_sheet
+    from instrument.banks.holdout.claims import claim as claim
+    from instrument.banks.holdout.exposures import exposure as exposure
+    from instrument.banks.holdout.overlaps import overlap as overlap
+    from instrument.banks.prompting import prompts as prompts
     from instrument.banks.sealing import pin as pin
+    from instrument.banks.stats import stats as stats
     from instrument.banks.strength import strength as strength
     from instrument.banks.tracing import trace as trace
     from instrument.banks.verdict import Verdict as Verdict
@@ -31,6 +39,13 @@ _EXPORTS = {
     "audit.importing": ("import_bank",),
     "banks.authoring": ("author",),
     "banks.damage": ("damage", "damage_cases"),
+    "banks.generation.generating": ("generate",),
+    "banks.holdout.adjudication": ("adjudicate", "export_sheet"),
+    "banks.holdout.claims": ("claim",),
+    "banks.holdout.exposures": ("exposure",),
+    "banks.holdout.overlaps": ("overlap",),
+    "banks.prompting": ("prompts",),
+    "banks.stats": ("stats",),
     "banks.sealing": ("pin",),
     "banks.strength": ("strength",),
     "banks.tracing": ("trace",),

@@ -9,7 +9,7 @@ from instrument.audit.datasets import Entry, Source, files_read, open_dataset
 from instrument.audit.layouts import Choices
 from instrument.audit.verdicts import Judgement, Outcome, gravity
 from instrument.audit.waivers import Waivers
-from instrument.core import limits
+from instrument.core import limits, progress
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, Severity, clip, refusal_status
 from instrument.core.outputs import Outputs
@@ -219,7 +219,7 @@ def _read_all(names: list[str], choices: Choices, run: _Run) -> tuple[list[Sourc
                 # The rows of a file-backed bank have their lines in its items file.
                 file = source.other_files[-1] if source.other_files else name
                 before, pairs_before = run.checked, run.pairs["literal"]
-                for entry in entries:
+                for entry in progress.counted(entries, "auditing"):
                     run.add(file, entry, entry.judge())
                 if run.checked == before:
                     run.idle_files.append((name, run.pairs["literal"] - pairs_before))

@@ -11,7 +11,7 @@ from instrument.banks.manifest import read_manifest
 from instrument.banks.pairs import TWO_REGISTER, Pair, pair_called
 from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.banks.sources import read_supplied
-from instrument.core import limits
+from instrument.core import limits, progress
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, Severity, capped
 from instrument.core.outputs import Outputs
@@ -54,7 +54,8 @@ def author(
     header = new_header(pair, **chosen, created=created, exact_runtime=exact_runtime)
     with Outputs(force=force, inputs=names) as outputs:
         notes: list[Finding] = []
-        bank = write_bank(outputs, out, header, _sealed_items(names, pair, notes), items_file=items_file)
+        sealed = progress.counted(_sealed_items(names, pair, notes), "sealing")
+        bank = write_bank(outputs, out, header, sealed, items_file=items_file)
     return replace(bank, findings=tuple(capped(notes)))
 
 

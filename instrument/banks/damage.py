@@ -14,6 +14,7 @@ from instrument.banks.cases import Case, catalogue, fixtures_file
 from instrument.banks.edits import TEXT_EDITS, Inapplicable, edit_bytes, edit_values, item_index
 from instrument.banks.manifest import FORMAT
 from instrument.banks.pairs import pair_for
+from instrument.banks.provenance import without_claims
 from instrument.banks.sealing import items_file_name
 from instrument.banks.verification import Bank, open_bank
 from instrument.core import limits
@@ -132,6 +133,7 @@ def _with_edited_items(bank: Bank, case: Case, source: Iterator[Any]) -> dict[st
         raise Inapplicable("the items of a file-backed bank cannot be counted from the end")
     size = None if bank.manifest.inline else max([SAMPLE - 1, *named]) + 1
     document: dict[str, Any] = bank.manifest.fields | pins.current_pins(pair) | {"schema": FORMAT}
+    document["provenance"] = without_claims(document["provenance"])
     document = copy.deepcopy(document | {"items": list(islice(source, size))})
     edit_values(document, edits, pair)
     for item in document["items"] if case.rehash else ():

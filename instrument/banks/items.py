@@ -19,10 +19,10 @@ def spec_digest(item: Item) -> str:
     return sha256(canonical(spec)).hexdigest()
 
 
-def check_fields(pair: Pair, item: Any) -> None:
+def check_fields(pair: Pair, item: Any, *, encodable: bool = False) -> None:
     if isinstance(item, dict):
         pair.language.check_size(item)
-    schema(pair.language.schema).check(item)
+    schema(pair.language.schema).check(item, encodable=encodable)
     pair.language.check_rules(item)
 
 

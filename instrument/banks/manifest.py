@@ -38,8 +38,16 @@ class Manifest(Document):
 
     @property
     def files(self) -> list[str]:
-        """Every file of the bank."""
-        return [] if self.file is None else [self.file] if self.inline else [self.file, self.items_file]
+        """Every file of the bank. The last is the one that holds the items."""
+        if self.file is None:
+            return []
+        provenance = self.fields["provenance"]
+        named = provenance.get("evidence") if isinstance(provenance, dict) else None
+        paths = (
+            (each.get("path") for each in named if isinstance(each, dict)) if isinstance(named, list) else ()
+        )
+        evidence = [os.path.join(os.path.dirname(self.file), path) for path in paths if isinstance(path, str)]
+        return [*evidence, self.file] if self.inline else [*evidence, self.file, self.items_file]
 
     def member(self, relative: str, code: str, pointer: Pointer) -> Path:
         """Resolve a file that the manifest names, which must be a regular file inside its folder."""

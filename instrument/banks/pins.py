@@ -15,6 +15,8 @@ from instrument.core.findings import Finding, clip
 from instrument.core.strict_json import canonical, loads
 
 SHARED_SOURCES = (
+    "banks/evidence.py",
+    "banks/fingerprints.py",
     "banks/items.py",
     "banks/manifest.py",
     "banks/pairs.py",
@@ -30,12 +32,15 @@ SHARED_SOURCES = (
     "core/findings.py",
     "core/grammars.py",
     "core/limits.py",
+    "core/parallel.py",
+    "core/progress.py",
     "core/schemas.py",
     "core/strict_json.py",
     "core/text.py",
     "languages/interface.py",
     "readers/lines.py",
     "grammars/common.schema.json",
+    "grammars/evidence.schema.json",
     "grammars/manifest.schema.json",
 )
 DRIFT_CODES = frozenset({"RUNTIME_MISMATCH", "RUNTIME_HASH_MISMATCH", "INSTRUMENT_HASH_MISMATCH"})

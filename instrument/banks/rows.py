@@ -5,6 +5,7 @@ from typing import Any
 
 from instrument.banks import items
 from instrument.banks.pairs import Pair, pair_for
+from instrument.banks.pins import instrument_digest
 from instrument.core import limits
 from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import canonical, load_row, locate
@@ -41,15 +42,19 @@ def judge_inline(pair: Pair, inline: list[Any]) -> Batch:
     return batch
 
 
-def judge_block(language: str, block: Block) -> Batch:
+def judge_block(language: str, instrument_sha256: str, block: Block) -> Batch:
     pair, batch = pair_for(language), Batch()
+    # A remote worker has its own installation, and the result names the caller's.
+    if instrument_digest(pair) != instrument_sha256:
+        raise Refusal("WORKER_LOST", "a worker runs other verifier source than the caller", own_fault=True)
     rows, results = [], []
     for line, row in block.rows():
         item, digested = None, row
         try:
             check_row_size(row)
             item, digested = load_row(row, "MANIFEST_JSON")
-            results.append(_judge(pair, item, line, batch))
+            # Only an escape can bring in a lone surrogate, which is all that could fail to encode.
+            results.append(_judge(pair, item, line, batch, b"\\u" not in row))
         except Refusal as refusal:
             batch.findings += [(line, place_in_row(each, item, row, line)) for each in refusal.findings]
         rows.append(digested)
@@ -67,8 +72,8 @@ def place_in_row(finding: Finding, item: object, row: bytes, line: int) -> Findi
     return finding.on_line(line)
 
 
-def _judge(pair: Pair, item: Any, position: int, batch: Batch) -> bytes:
-    items.check_fields(pair, item)
+def _judge(pair: Pair, item: Any, position: int, batch: Batch, encodable: bool = False) -> bytes:
+    items.check_fields(pair, item, encodable=encodable)
     items.check_seal(item)
     batch.ids.append(item["id"])
     batch.positions.append(position)

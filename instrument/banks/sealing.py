@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from instrument.banks import pins, provenance
+from instrument.banks.evidence import Records, read_records, record_digest
 from instrument.banks.manifest import FORMAT, Manifest, check_header
 from instrument.banks.pairs import Pair
 from instrument.banks.verification import open_bank
@@ -17,7 +18,7 @@ from instrument.core.digests import digest_bytes
 from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal
 from instrument.core.outputs import Outputs
-from instrument.core.strict_json import canonical, pretty
+from instrument.core.strict_json import canonical, lenient_json, pretty
 from instrument.languages.interface import Item
 
 # More items than this go to an items file, where each has one line.
@@ -97,7 +98,7 @@ def write_bank(
     if items_file or count > _INLINE_ITEMS or len(data) > limits.MANIFEST_BYTES:
         files.append(_free_items_name(outputs, files[0]))
         reference = _write_items(outputs, files[1], chain(head, rest))
-        data, count = _manifest_bytes(header | {"items": reference}), reference["count"]
+        data, count = manifest_bytes(header | {"items": reference}), reference["count"]
     outputs.write(out, data)
     return Sealed("sealed", tuple(files), header["language"], count, digest_bytes(data))
 
@@ -123,11 +124,32 @@ def pin(
         if not old.inline and not in_place:
             files.append(_free_items_name(outputs, files[0]))
             fields["items"] = _write_items(outputs, files[1], bank.items())
-        data = old.raw if fields == old.fields else _manifest_bytes(fields)
+        if "evidence" in fields["provenance"] and not in_place:
+            named, copies = write_evidence(outputs, files[0], read_records(old))
+            fields["provenance"] = fields["provenance"] | {"evidence": named}
+            files += copies
+        data = old.raw if fields == old.fields else manifest_bytes(fields)
         if in_place and data == old.raw:
             return Sealed("unchanged", tuple(files), old.pair.name, bank.count, digest_bytes(data))
         outputs.write(files[0], data)
     return Sealed("pinned", tuple(files), old.pair.name, bank.count, digest_bytes(data))
+
+
+def write_evidence(
+    outputs: Outputs, manifest_file: str, records: Records
+) -> tuple[list[dict[str, str]], list[str]]:
+    """Write records into `evidence/` beside a manifest. Give the provenance's entries, and the files.
+
+    A file is named after its digest, so that no bank in the folder can lose its own to another.
+    """
+    named, files = [], []
+    for kind, each in records.items():
+        for digest, record in {record_digest(record): record for record in each}.items():
+            named.append({"kind": kind, "path": f"evidence/{kind}-{digest[:16]}.json", "sha256": digest})
+            files.append(os.path.join(os.path.dirname(manifest_file), named[-1]["path"]))
+            if not outputs.reads(files[-1]):
+                outputs.write(files[-1], lenient_json(record, indent=True))
+    return named, files
 
 
 def _free_items_name(outputs: Outputs, manifest_file: str) -> str:
@@ -147,7 +169,7 @@ def _write_items(outputs: Outputs, file: str, items: Iterable[Item]) -> dict[str
     return {"path": os.path.basename(file), "sha256": digest.hexdigest(), "count": count}
 
 
-def _manifest_bytes(fields: dict[str, Any]) -> bytes:
+def manifest_bytes(fields: dict[str, Any]) -> bytes:
     for data in (pretty(fields), canonical(fields)):
         if len(data) <= limits.MANIFEST_BYTES:
             return data

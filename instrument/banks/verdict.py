@@ -10,6 +10,8 @@ from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal, errors_first, refusal_json, refusal_status
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from instrument.banks.self_check import NegativeCheck
 
 
@@ -57,14 +59,23 @@ class Verdict:
         }
 
 
-def verify(manifest: StrPath | bytes, *, self_check: bool = False, allow_drift: bool = False) -> Verdict:
+def verify(
+    manifest: StrPath | bytes,
+    *,
+    self_check: bool = False,
+    allow_drift: bool = False,
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+) -> Verdict:
     """Verify the bank at a path, or an inline bank given as bytes. Bad input gives a verdict, never an error.
 
     `self_check` then requires each damaged copy of the bank to be refused with its exact code.
     `allow_drift` reports pins that differ from the running verifier as notes, not errors.
+    `jobs` processes, or any `executor`, share the items of a file-backed bank and change no byte of the
+    result.
     """
     try:
-        bank = open_bank(manifest, allow_drift=allow_drift)
+        bank = open_bank(manifest, allow_drift=allow_drift, jobs=jobs, executor=executor)
         status = "parsed" if bank.parsed else "accepted"
         if not self_check:
             return Verdict(status, bank.notes, bank)

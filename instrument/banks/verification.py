@@ -1,18 +1,25 @@
 """Verify a bank: its header, every item through both paths, and what holds across items."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from hashlib import sha256
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from instrument.banks import pins
+from instrument.banks.evidence import evidence_findings, read_records
 from instrument.banks.manifest import Manifest, check_header, read_manifest
 from instrument.banks.rows import Batch, judge_block, judge_inline
-from instrument.core import limits
+from instrument.core import limits, progress
 from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal, Severity, capped, has_error
+from instrument.core.parallel import ordered_map
 from instrument.core.strict_json import canonical, describe, load_row
 from instrument.languages.interface import Item
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 @dataclass(frozen=True)
@@ -30,12 +37,7 @@ class Bank:
     notes: tuple[Finding, ...]
 
     def items(self) -> Iterator[Item]:
-        if self.manifest.inline:
-            yield from self.manifest.fields["items"]
-            return
-        for block in self.manifest.item_blocks():
-            for _, row in block.rows():
-                yield load_row(row, "MANIFEST_JSON")[0]
+        return _items(self.manifest)
 
 
 @dataclass
@@ -61,6 +63,10 @@ class _Tally:
         self.findings += [self._place(*each) for each in found[: limits.FINDINGS + 1]]
 
     def _repeated_ids(self, batch: Batch) -> Iterator[tuple[int, Finding]]:
+        fresh = set(batch.ids)
+        if len(fresh) == len(batch.ids) and self.ids.isdisjoint(fresh):
+            self.ids |= fresh
+            return
         for position, name in zip(batch.positions, batch.ids, strict=True):
             if name in self.ids:
                 message = "an earlier item has the same id"
@@ -73,12 +79,16 @@ class _Tally:
         return finding.placed(file=self.manifest.items_file, line=position)
 
 
-def open_bank(source: StrPath | bytes, *, allow_drift: bool = True) -> Bank:
+def open_bank(
+    source: StrPath | bytes, *, allow_drift: bool = True, jobs: int = 1, executor: "Executor | None" = None
+) -> Bank:
     """Verify a bank for use, or refuse it with every finding. Allowed drift is kept in `notes`."""
-    return verify_manifest(read_manifest(source), allow_drift=allow_drift)
+    return verify_manifest(read_manifest(source), allow_drift=allow_drift, jobs=jobs, executor=executor)
 
 
-def verify_manifest(manifest: Manifest, *, allow_drift: bool) -> Bank:
+def verify_manifest(
+    manifest: Manifest, *, allow_drift: bool, jobs: int = 1, executor: "Executor | None" = None
+) -> Bank:
     tally = _Tally(manifest, [])
     results = None
     try:
@@ -86,7 +96,9 @@ def verify_manifest(manifest: Manifest, *, allow_drift: bool) -> Bank:
         if manifest.inline:
             results = _read_inline(tally)
         else:
-            _read_file(tally)
+            _read_file(tally, jobs, executor)
+        if all(map(_is_drift, tally.findings)) and "evidence" in manifest.fields["provenance"]:
+            _check_evidence(tally)
     except Refusal as refusal:
         tally.findings += map(manifest.place, refusal.findings)
     findings = capped([_as_note(each) if allow_drift else each for each in tally.findings] + tally.notes)
@@ -105,13 +117,16 @@ def _read_inline(tally: _Tally) -> tuple[dict[str, Any], ...]:
     return tuple(load_row(row, "MANIFEST_JSON")[0] for row in batch.results.split(b"\n")[:-1])
 
 
-def _read_file(tally: _Tally) -> None:
-    manifest = tally.manifest
-    for block in manifest.item_blocks():
-        tally.add(judge_block(manifest.pair.name, block))
-        if len(tally.findings) > limits.FINDINGS:
-            return
-    stated, found = manifest.fields["items"], tally.items.hexdigest()
+def _read_file(tally: _Tally, jobs: int, executor: "Executor | None") -> None:
+    manifest, stated = tally.manifest, tally.manifest.fields["items"]
+    judge = partial(judge_block, manifest.pair.name, pins.instrument_digest(manifest.pair))
+    with closing(ordered_map(judge, manifest.item_blocks(), jobs=jobs, executor=executor)) as batches:
+        for batch in batches:
+            tally.add(batch)
+            progress.advance("verifying", tally.count, stated["count"])
+            if len(tally.findings) > limits.FINDINGS:
+                return
+    found = tally.items.hexdigest()
     if not tally.count:
         raise Refusal("ITEM_COUNT", "the items file holds no item", pointer=("items", "path"))
     if stated["count"] != tally.count:
@@ -122,5 +137,25 @@ def _read_file(tally: _Tally) -> None:
         raise Refusal("ITEMS_HASH_MISMATCH", message, pointer=("items", "sha256"))
 
 
+def _check_evidence(tally: _Tally) -> None:
+    manifest = tally.manifest
+    claims, records, digest = manifest.fields["provenance"], read_records(manifest), tally.items.hexdigest()
+    found = evidence_findings(claims, records, manifest.pair, digest, partial(_items, manifest))
+    tally.findings += map(manifest.place, found)
+
+
+def _items(manifest: Manifest) -> Iterator[Item]:
+    if manifest.inline:
+        yield from manifest.fields["items"]
+        return
+    for block in manifest.item_blocks():
+        for _, row in block.rows():
+            yield load_row(row, "MANIFEST_JSON")[0]
+
+
+def _is_drift(finding: Finding) -> bool:
+    return finding.code in pins.DRIFT_CODES
+
+
 def _as_note(finding: Finding) -> Finding:
-    return replace(finding, severity=Severity.NOTE) if finding.code in pins.DRIFT_CODES else finding
+    return replace(finding, severity=Severity.NOTE) if _is_drift(finding) else finding

@@ -5,12 +5,10 @@ from typing import Any
 import click
 
 import instrument
+from instrument.cli import fresh, holdout
 from instrument.cli.audit import field_options, together
-from instrument.cli.reporting import force_option, json_option, report
+from instrument.cli.reporting import exact_runtime_option, force_option, json_option, report
 
-exact_runtime_option = click.option(
-    "--exact-runtime", is_flag=True, help="Pin this exact Python version, not a floor."
-)
 provenance_options = together(
     click.option("--author", help="Who or what wrote the items."),
     click.option("--source", help="Where they came from."),
@@ -19,9 +17,19 @@ provenance_options = together(
 )
 
 
-@click.group()
+@click.group(
+    commands=[
+        fresh.generate,
+        fresh.stats,
+        fresh.prompts,
+        holdout.overlap,
+        holdout.adjudicate,
+        holdout.exposure,
+        holdout.claim,
+    ]
+)
 def bank() -> None:
-    """Write, pin, inspect and damage banks of items."""
+    """Write, generate, inspect and hold out banks of items."""
 
 
 @bank.command()

@@ -1,8 +1,11 @@
 """What every command shares: one JSON object or text, and the exit status."""
 
 import os
+import signal
 import sys
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn, Protocol, TypeVar
 
 import click
@@ -18,21 +21,52 @@ R = TypeVar("R", bound=Result)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 force_option = click.option("--force", is_flag=True, help="Replace existing output.")
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(1, 256),
+    default=1,
+    metavar="N",
+    help="Processes to use; the result is the same.",
+)
+exact_runtime_option = click.option(
+    "--exact-runtime", is_flag=True, help="Pin this exact Python version, not a floor."
+)
 
 
 def report(work: Callable[[], R], view: Callable[[R], Iterable[str]], as_json: bool) -> NoReturn:
     """Do a command's work, print its result or refusal, and exit with the status that it calls for."""
     from instrument.core.findings import Refusal, refusal_status
+    from instrument.pages.progress import shown_on_terminal
     from instrument.pages.terminal import refusal_lines
 
     try:
-        result = work()
+        with _interruptible(), shown_on_terminal():
+            result = work()
         document, lines = result.to_json(), [] if as_json else list(view(result))
     except Exception as error:
         refusal = error if isinstance(error, Refusal) else _internal_error(error)
         document, lines = refusal.to_json(), refusal_lines(refusal.findings, refusal_status(refusal.findings))
     _print(_json_text(document) if as_json else "\n".join(lines))
     sys.exit(_exit_status(document))
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """End on Ctrl-C or a kill by unwinding, which removes staged output, with the shell's usual status."""
+
+    def stop(number: int, frame: object) -> None:
+        click.echo("\ninterrupted", err=True)
+        sys.exit(128 + number)
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _exit_status(document: dict[str, Any]) -> int:

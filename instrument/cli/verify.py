@@ -3,7 +3,7 @@
 import click
 
 import instrument
-from instrument.cli.reporting import json_option, report
+from instrument.cli.reporting import jobs_option, json_option, report
 
 
 @click.command()
@@ -12,13 +12,14 @@ from instrument.cli.reporting import json_option, report
     "--self-check", is_flag=True, help="Then damage copies of the bank and require each exact code."
 )
 @click.option("--allow-drift", is_flag=True, help="Report pins that differ from this verifier as notes.")
+@jobs_option
 @json_option
-def verify(manifest: str, self_check: bool, allow_drift: bool, as_json: bool) -> None:
+def verify(manifest: str, self_check: bool, allow_drift: bool, jobs: int, as_json: bool) -> None:
     """Check a bank's pins, provenance and every key."""
     from instrument.pages.banks import verdict_lines
 
     report(
-        lambda: instrument.verify(manifest, self_check=self_check, allow_drift=allow_drift),
+        lambda: instrument.verify(manifest, self_check=self_check, allow_drift=allow_drift, jobs=jobs),
         verdict_lines,
         as_json,
     )

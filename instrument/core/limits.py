@@ -85,3 +85,10 @@ SUITE_STEPS = 250_000
 # `bank strength` starts no further run past this much work, for one suite and for a whole bank.
 STRENGTH_SUITE_STEPS = 5_000_000
 STRENGTH_BANK_STEPS = 50_000_000
+
+# More processes than this is a slip of the keyboard.
+JOBS = 256
+# The generator remembers a fingerprint of each item.
+GENERATED_ITEMS = 10_000_000
+# With the presets, a few hundred draws give a new item even when only one key is still wanted.
+FRUITLESS_DRAWS = 60_000

@@ -34,17 +34,19 @@ class Schema:
             self.document["$defs"] = json.loads(grammar_text(other))["$defs"] | self.document.get("$defs", {})
         self._is_valid = jsonschema_rs.validator_for(self.document).is_valid
 
-    def accepts(self, value: object) -> bool:
-        """True only for a valid value. False decides nothing."""
+    def accepts(self, value: object, *, encodable: bool = False) -> bool:
+        """True only for a valid value. False decides nothing. `encodable`: it is known to hold no lone
+        surrogate.
+        """
         try:
             # Encoding finds a lone surrogate in a string whose text the validator has no need to read.
-            return self._is_valid(value) and bool(canonical(value))
+            return self._is_valid(value) and (encodable or bool(canonical(value)))
         except ValueError:
             return False
 
-    def check(self, value: object) -> None:
+    def check(self, value: object, *, encodable: bool = False) -> None:
         """Refuse an invalid value, with every finding."""
-        if not self.accepts(value) and (findings := self.findings(value)):
+        if not self.accepts(value, encodable=encodable) and (findings := self.findings(value)):
             raise Refusal.of(findings)
 
     def findings(self, value: object) -> list[Finding]:

@@ -1,5 +1,6 @@
 """What a language provides, so that banks can verify, author and show its items."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -75,6 +76,14 @@ class Language(ABC):
 
     def key_of(self, item: Item) -> Any:
         return item["key"]
+
+    def states_key(self, item: Item, answer: str) -> bool:
+        """Whether a second party's answer, given alone, agrees with the key."""
+        number = re.fullmatch(r"([-−+]?)([0-9][0-9,]{0,40})(?:\.0*)?", answer)
+        return (
+            number is not None
+            and int(number[2].replace(",", "")) * (1 if number[1] in "+" else -1) == item["key"]
+        )
 
     def steps(self, trace: Trace) -> int:
         return len(trace)

@@ -8,10 +8,10 @@ from instrument.core.strict_json import Number
 from instrument.languages import prompts
 from instrument.languages.arithmetic import interpreter
 from instrument.languages.arithmetic.claims import compare, read_claim
+from instrument.languages.arithmetic.lowering import SIGNS
 from instrument.languages.arithmetic.numbers import exact_text, shown
 from instrument.languages.interface import Draft, Item, Language, Trace, TraceTable
 
-_SIGNS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "floordiv": "//", "mod": "%", "pow": "**"}
 _LINE = re.compile(
     r"^[^\S\n]*+(?=[^#\s])(?:([A-Za-z][\w./-]*+):[ \t]*+)?([^#\n=]*+)(?:=[ \t]*+([^#\n]*+))?", re.MULTILINE
 )
@@ -58,6 +58,13 @@ class Arithmetic(Language):
         except Refusal as refusal:
             raise _pointing(refusal, "expression") from None
 
+    def states_key(self, item: Item, answer: str) -> bool:
+        """Either is the key itself, or the exact value that a rounded key stands for."""
+        try:
+            return read_claim(answer).value in (read_claim(item["key"]).value, self.run(item)[1])
+        except Refusal:
+            return False
+
     def key_for(self, output: Any) -> Any:
         return exact_text(output)
 
@@ -95,7 +102,7 @@ def working(row: dict[str, Any]) -> str:
     """The operation of one trace row, as text."""
     texts = [clip(exact_text(operand), 40) for operand in row["operands"]]
     texts = [f"({text})" if "/" in text or text[0] == "-" else text for text in texts]
-    return f"-{texts[0]}" if row["op"] == "neg" else f" {_SIGNS[row['op']]} ".join(texts)
+    return f"-{texts[0]}" if row["op"] == "neg" else f" {SIGNS[row['op']]} ".join(texts)
 
 
 def _as_text(value: object) -> object:

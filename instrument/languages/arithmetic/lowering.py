@@ -10,11 +10,12 @@ from instrument.core import grammars, limits
 from instrument.core.findings import Refusal, clip
 from instrument.core.text import place_at
 from instrument.languages.arithmetic.claims import comma_hint, read_claim
-from instrument.languages.arithmetic.numbers import Rational, from_scaled, number_pattern, scaled
+from instrument.languages.arithmetic.numbers import Rational, exact_text, from_scaled, number_pattern, scaled
 
 Code = tuple[tuple[str, int, int], ...]
 """Each operation with the slots of its operands. Slots hold the numbers, then each result in turn."""
 
+SIGNS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "floordiv": "//", "mod": "%", "pow": "**"}
 _TERMINALS = {
     "SLOT": "a number",
     "_CURRENCY": "a number",
@@ -49,6 +50,17 @@ def lower(expression: str, numbers: Sequence[str] | None) -> tuple[list[Rational
         return values, _code(tuple(parts[::5]), "infix")
     except Refusal as refusal:
         raise _in_expression(refusal, expression, number_pattern()) from None
+
+
+def as_infix(expression: str, numbers: Sequence[str] | None) -> str:
+    """A valid expression as people read it: prefix form is written out with brackets."""
+    if numbers is None:
+        return expression.strip().removesuffix("=").strip()
+    values, code = lower(expression, numbers)
+    slots = [text if text.replace(".", "").isdigit() else f"({text})" for text in map(exact_text, values)]
+    for operation, left, right in code:
+        slots.append(f"({slots[left]} {SIGNS[operation]} {slots[right]})")
+    return slots[-1][1:-1] if code else slots[-1]
 
 
 def _lower_prefix(expression: str, numbers: Sequence[str]) -> tuple[list[Rational], Code]:

@@ -6,6 +6,7 @@ from typing import Any
 from instrument.core.findings import Finding, Refusal
 from instrument.languages import prompts
 from instrument.languages.interface import Draft, Item, Language, Trace, TraceTable
+from instrument.languages.literals import equal, read_literal
 from instrument.languages.machine.reading import read_function
 from instrument.languages.machine.writing import function_text
 from instrument.languages.suite import pairs, reading, rules, running
@@ -39,6 +40,16 @@ class SuiteSpec(Language):
 
     def key_of(self, item: Item) -> Any:
         return [pair["expected"] for pair in item["pairs"]]
+
+    def states_key(self, item: Item, answer: str) -> bool:
+        expected = self.key_of(item)
+        try:
+            value = read_literal(answer)
+        except Refusal:
+            return False
+        return equal(
+            value, expected if len(expected) > 1 else expected[0], item["equality"], item.get("tolerance")
+        )
 
     def steps(self, trace: Trace) -> int:
         return sum(len(entry["steps"]) for entry in trace)

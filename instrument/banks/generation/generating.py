@@ -1,0 +1,146 @@
+"""`bank generate`: draw candidates, keep the new ones whose key is still wanted, and seal them."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import count as counter
+from typing import TYPE_CHECKING
+
+from instrument.banks.authoring import seal_item
+from instrument.banks.fingerprints import content_print
+from instrument.banks.generation import arithmetic, machine, two_register
+from instrument.banks.generation.dice import Dice
+from instrument.banks.generation.settings import Settings, choose
+from instrument.banks.items import spec_digest
+from instrument.banks.pairs import (
+    ARITHMETIC,
+    REGISTER_MACHINE,
+    SUITE_SPEC,
+    TWO_REGISTER,
+    pair_called,
+    pair_for,
+)
+from instrument.banks.sealing import Sealed, new_header, write_bank
+from instrument.core import limits, progress
+from instrument.core.files import StrPath
+from instrument.core.findings import Refusal
+from instrument.core.outputs import Outputs
+from instrument.core.parallel import ordered_map
+from instrument.core.strict_json import canonical
+from instrument.languages.interface import Item
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+GENERATOR = "generator-v1"
+_CANDIDATES = {
+    TWO_REGISTER: two_register.candidate,
+    REGISTER_MACHINE: machine.candidate,
+    ARITHMETIC: arithmetic.candidate,
+    SUITE_SPEC: machine.suite_candidate,
+}
+_DRAWS_PER_TASK = 200
+# No key of an open vocabulary may have more than one item in this many.
+_OPEN_SHARE = 20
+
+
+@dataclass(frozen=True)
+class _Plan:
+    language: str
+    settings: Settings
+    seed: int
+
+    @property
+    def template_id(self) -> str:
+        given = [f"{name[0]}{value}" for name, value in asdict(self.settings).items() if value is not None]
+        return "-".join([GENERATOR, *given])
+
+
+def generate(
+    language: str,
+    count: int,
+    seed: int,
+    out: StrPath,
+    *,
+    difficulty: str = "medium",
+    steps: int | None = None,
+    registers: int | None = None,
+    nesting: int | None = None,
+    magnitude: int | None = None,
+    modulus: int | None = None,
+    author: str = "instrument bank generate",
+    purpose: str = "development",
+    created: str | None = None,
+    exact_runtime: bool = False,
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+    force: bool = False,
+) -> Sealed:
+    """Write `manifest.json` and `items.jsonl` into the folder `out`. The same arguments give the same
+    items.
+    """
+    pair = pair_called(language)
+    if not 1 <= count <= limits.GENERATED_ITEMS:
+        raise Refusal("GENERATE_SETTINGS", f"the count must be from 1 to {limits.GENERATED_ITEMS:,}")
+    overrides = {
+        "steps": steps,
+        "registers": registers,
+        "nesting": nesting,
+        "magnitude": magnitude,
+        "modulus": modulus,
+    }
+    plan = _Plan(pair.name, choose(pair.name, difficulty, **overrides), seed)
+    source = f"instrument bank generate, {plan.template_id}, seed {seed}"
+    header = new_header(
+        pair, author=author, source=source, purpose=purpose, created=created, exact_runtime=exact_runtime
+    )
+    drawn = ordered_map(partial(_draw, plan), counter(), jobs=jobs, executor=executor)
+    with Outputs(force=force) as outputs, closing(drawn):
+        items = progress.counted(_chosen(plan, drawn, count), "generating", count)
+        return write_bank(outputs, os.path.join(out, "manifest.json"), header, items, items_file=True)
+
+
+def _draw(plan: _Plan, task: int) -> list[tuple[bytes, bytes, Item]]:
+    """One task's good candidates, each checked by both paths, with its fingerprint and its key."""
+    pair, dice = pair_for(plan.language), Dice(plan.language, plan.template_id, str(plan.seed), task)
+    labels, found = {"family_id": "generated", "template_id": plan.template_id}, []
+    for _ in range(_DRAWS_PER_TASK):
+        item = None
+        with suppress(Refusal):
+            item = _CANDIDATES[plan.language](dice, plan.settings, pair)
+        if item is not None:
+            item = seal_item(pair, item | labels, 1)
+            found.append((content_print(plan.language, item), canonical(pair.language.key_of(item)), item))
+    return found
+
+
+def _chosen(plan: _Plan, drawn: Iterator[list[tuple[bytes, bytes, Item]]], count: int) -> Iterator[Item]:
+    vocabulary = 4 if plan.language == TWO_REGISTER else plan.settings.modulus
+    quota, spare = divmod(count, vocabulary) if vocabulary else (max(1, count // _OPEN_SHARE), 0)
+    seen: set[bytes] = set()
+    keys: Counter[bytes] = Counter()
+    idle = 0
+    for candidates in drawn:
+        idle += _DRAWS_PER_TASK
+        for fingerprint, key, item in candidates:
+            if fingerprint in seen or keys[key] >= quota + (spare > 0):
+                continue
+            spare -= keys[key] == quota
+            keys[key] += 1
+            seen.add(fingerprint)
+            idle = 0
+            # The id says nothing of the seed, from which anyone could make the keys again.
+            item["id"] = f"item-{len(seen)}"
+            yield item | {"spec_sha256": spec_digest(item)}
+            if len(seen) == count:
+                return
+        if idle >= limits.FRUITLESS_DRAWS:
+            message = (
+                f"these settings gave only {len(seen):,} distinct items with balanced keys, of {count:,}"
+            )
+            raise Refusal(
+                "SPACE_TOO_SMALL", f"{message}; raise --steps or --magnitude, or lower --count or --nesting"
+            )

@@ -1,0 +1,1 @@
+"""Make the evidence that a holdout claim needs."""

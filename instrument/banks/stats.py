@@ -1,0 +1,88 @@
+"""`bank stats`: what a bank's items are like, and how far shortcuts get on them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from instrument.banks.generation.sensitivity import output_of
+from instrument.banks.pairs import TWO_REGISTER
+from instrument.banks.verification import open_bank
+from instrument.core import progress
+from instrument.core.files import StrPath
+from instrument.core.findings import Finding, clip
+from instrument.core.strict_json import canonical
+from instrument.languages.interface import Item, Language, Trace
+from instrument.languages.machine.programs import walk
+
+_SHOWN_KEYS = 20
+_TAILS = (1, 2, 3)
+
+
+@dataclass(frozen=True)
+class Stats:
+    language: str
+    count: int
+    distinct_keys: int
+    keys: dict[str, int]
+    """The commonest keys, with their counts."""
+    steps: dict[int, int]
+    """How many items take each number of steps."""
+    operations: dict[str, int]
+    chance: float | None
+    """The score of a uniform guess; None unless every item has a fixed vocabulary."""
+    shortcuts: dict[str, float]
+    findings: tuple[Finding, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        steps = {str(length): items for length, items in self.steps.items()}
+        return vars(self) | {
+            "status": "done",
+            "steps": steps,
+            "findings": [f.to_json() for f in self.findings],
+        }
+
+
+def stats(manifest: StrPath, *, jobs: int = 1) -> Stats:
+    bank = open_bank(manifest, jobs=jobs)
+    name, language = bank.manifest.pair.name, bank.manifest.pair.language
+    keys, operations, hits = Counter[str](), Counter[str](), Counter[str]()
+    steps, vocabularies = Counter[int](), Counter[int | None]()
+    for item in progress.counted(bank.items(), "measuring", bank.count):
+        trace, output = language.run(item)
+        key = language.key_of(item)
+        keys[key if isinstance(key, str) else canonical(key).decode()] += 1
+        steps[language.steps(trace)] += 1
+        operations.update(_operations(item, trace))
+        vocabularies[4 if name == TWO_REGISTER else item.get("modulus") if "key" in item else None] += 1
+        for tail in _TAILS if "program" in item else ():
+            hits[f"last_{tail}"] += _tail_output(language, item, tail) == output
+    commonest = keys.most_common(_SHOWN_KEYS)
+    scores = {"commonest_key": commonest[0][1], **hits}
+    chance = (
+        None
+        if None in vocabularies
+        else sum(n / size for size, n in vocabularies.items() if size) / bank.count
+    )
+    return Stats(
+        name,
+        bank.count,
+        len(keys),
+        {clip(key, 200): count for key, count in commonest},
+        dict(sorted(steps.items())),
+        dict(operations.most_common()),
+        chance,
+        {shortcut: score / bank.count for shortcut, score in scores.items()},
+        bank.notes,
+    )
+
+
+def _operations(item: Item, trace: Trace) -> Iterator[str]:
+    """As written, not as often as they run."""
+    written = (statement for _, statement in walk(item["program"])) if "program" in item else trace
+    return (each["op"] for each in written)
+
+
+def _tail_output(language: Language, item: Item, statements: int) -> Any:
+    """What the last top-level statements alone make of the inputs."""
+    return output_of(language.run, item | {"program": item["program"][-statements:]})
