@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: self-check test lint gate regenerate install
+.PHONY: self-check test lint gate regenerate install integration
 
 self-check: $(READY)
 	@for manifest in fixtures/*/manifest.json; do $(BIN)/instrument verify $$manifest --self-check || exit; done
@@ -24,6 +24,9 @@ regenerate: $(READY)
 	$(BIN)/python -m tools.regenerate
 
 install: $(READY)
+
+integration: $(READY)
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt --requirement requirements-integration.txt
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

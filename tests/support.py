@@ -32,6 +32,10 @@ def read_json(path):
     return json.loads(Path(path).read_bytes())
 
 
+def json_lines(path):
+    return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+
+
 def write_json(path, value):
     Path(path).write_text(json.dumps(value, indent=2), encoding="utf-8")
     return path

@@ -9,6 +9,7 @@ from typing import Any
 from instrument.banks import items
 from instrument.banks.manifest import read_manifest
 from instrument.banks.pairs import TWO_REGISTER, Pair, pair_called
+from instrument.banks.provenance import NO_AUTHOR
 from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.banks.sources import read_supplied
 from instrument.core import limits, progress
@@ -21,7 +22,7 @@ from instrument.readers.lines import check_row_size
 
 _DEFAULTS = {
     "language": TWO_REGISTER,
-    "author": "unspecified",
+    "author": NO_AUTHOR,
     "source": "instrument bank author",
     "purpose": "development",
 }

@@ -5,13 +5,15 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
+from instrument.banks.evidence import read_records
 from instrument.banks.questions import ASKS, Question, question
 from instrument.banks.verification import Bank, open_bank
 from instrument.core import progress
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding
+from instrument.core.findings import Finding, Severity
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import canonical
 
@@ -70,6 +72,23 @@ def questions(bank: Bank, ask: str) -> Iterator[tuple[str, Question]]:
         yield item["id"], question(bank.manifest.pair, item, ask)
 
 
+def prompts_digest(bank: Bank, ask: str) -> str:
+    digest = sha256()
+    for name, asked in questions(bank, ask):
+        digest.update(canonical({"id": name, "input": asked.input}) + b"\n")
+    return digest.hexdigest()
+
+
+def frozen_protocol(bank: Bank) -> dict[str, Any] | None:
+    return next(iter(read_records(bank.manifest).get("protocol", ())), None)
+
+
+def _departures(bank: Bank, ask: str) -> Iterator[Finding]:
+    if (protocol := frozen_protocol(bank)) and protocol["prompts_sha256"] != prompts_digest(bank, ask):
+        message = f"these are not the prompts that the holdout froze, which ask for the {protocol['ask']}"
+        yield Finding("PROTOCOL_DEPARTURE", message, Severity.REVIEW, file=bank.manifest.file)
+
+
 def prompts(
     manifest: StrPath,
     out: StrPath,
@@ -97,7 +116,7 @@ def prompts(
         with outputs.open(out) as stream:
             for name, asked in questions(bank, ask):
                 stream.write(canonical(_row(name, asked, format, keys, model)) + b"\n")
-    return Prompts(tuple(files), bank.count, format, task, bank.notes)
+    return Prompts(tuple(files), bank.count, format, task, (*bank.notes, *_departures(bank, ask)))
 
 
 def _row(name: str, asked: Question, format: str, keys: bool, model: str) -> dict[str, Any]:

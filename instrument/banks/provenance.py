@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from instrument.core.findings import Finding
+from instrument.core.findings import Finding, Refusal
+from instrument.core.strict_json import describe
 
+# What the commands write when nobody is named.
+NO_AUTHOR = "unspecified"
 CLAIMS = ("holdout_eligible", "independent_key_adjudication")
 
 
@@ -13,15 +16,25 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def stated_or_now(created: str | None) -> str:
+    if created is not None and not _is_real(created):
+        raise Refusal(
+            "PROVENANCE_DATE", f"{describe(created)} is not a real time written as YYYY-MM-DDTHH:MM:SSZ"
+        )
+    return created or now()
+
+
+def _is_real(time: str) -> bool:
+    # Writing it back refuses what only some Pythons read, such as 24:00:00.
+    try:
+        return datetime.fromisoformat(time).isoformat().replace("+00:00", "Z") == time and len(time) == 20
+    except ValueError:
+        return False
+
+
 def provenance_findings(provenance: dict[str, Any]) -> Iterator[Finding]:
     """Check a provenance that fits its schema."""
-    try:
-        datetime.fromisoformat(provenance["created_utc"])
-        # Newer Pythons read 24:00:00 as the next midnight; the verdict must not depend on that.
-        real = "T24" not in provenance["created_utc"]
-    except ValueError:
-        real = False
-    if not real:
+    if not _is_real(provenance["created_utc"]):
         message = f"created_utc is {provenance['created_utc']}, which is not a real time"
         yield Finding("PROVENANCE_DATE", message, pointer=("provenance", "created_utc"))
     for name in ("author", "source", "purpose"):

@@ -27,7 +27,7 @@ from instrument.cli.reporting import exact_runtime_option, force_option, jobs_op
 @click.option("--nesting", type=int, help="Depth of blocks or brackets, in place of the preset's.")
 @click.option("--magnitude", type=int, help="Largest value, in place of the preset's.")
 @click.option("--modulus", type=int, help="Give the register machine a fixed vocabulary of this size.")
-@click.option("--author", default="instrument bank generate", help="Who made the bank.")
+@click.option("--author", default="unspecified", help="Who made the bank.")
 @click.option("--purpose", default="development", show_default=True, help="What the bank is for.")
 @click.option("--created", metavar="TIME", help="YYYY-MM-DDTHH:MM:SSZ; now by default.")
 @exact_runtime_option
@@ -60,7 +60,13 @@ def stats(manifest: str, jobs: int, as_json: bool) -> None:
 @click.option(
     "--format", type=click.Choice(["jsonl", "openai-batch", "lm-eval"]), default="jsonl", show_default=True
 )
-@click.option("--model", metavar="NAME", default="MODEL", help="The model that an openai-batch file names.")
+@click.option(
+    "--model",
+    metavar="NAME",
+    default="MODEL",
+    show_default=True,
+    help="The model that an openai-batch file names.",
+)
 @jobs_option
 @force_option
 @json_option

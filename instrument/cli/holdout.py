@@ -96,4 +96,6 @@ def claim(manifest: str, adjudication: str, as_json: bool, **options: Any) -> No
     """Seal a bank's evidence, and set the flags that it supports."""
     from instrument.pages.banks import sealed_lines
 
+    if options["development"] and not options["holdout"]:
+        raise click.UsageError("--development goes with --holdout")
     report(lambda: instrument.claim(manifest, adjudication, **options), sealed_lines, as_json)

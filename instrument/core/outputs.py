@@ -2,14 +2,27 @@
 
 import os
 import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Self
 
 from instrument.core.files import StrPath, reason
 from instrument.core.findings import Refusal
+
+
+@contextmanager
+def exclusive(path: StrPath) -> Iterator[None]:
+    """Keep other commands from rewriting a file in the same folder meanwhile, where the system has locks."""
+    with ExitStack() as held:
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            folder = os.open(os.path.dirname(os.path.realpath(path)), os.O_RDONLY)
+            held.callback(os.close, folder)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
 
 
 class Outputs:
@@ -19,6 +32,7 @@ class Outputs:
         self._force = force
         self._inputs = tuple(inputs)
         self._staged: list[tuple[BinaryIO, Path]] = []
+        self._targets: set[Path] = set()
         self._new_folders: list[Path] = []
         self._current = ""
 
@@ -52,6 +66,9 @@ class Outputs:
     def open(self, path: StrPath) -> BinaryIO:
         self.check(path)
         target = Path(os.path.realpath(path))
+        if target in self._targets:
+            raise Refusal("OUTPUT_IO", "two of the command's outputs have this name", file=self._current)
+        self._targets.add(target)
         for folder in reversed(target.parents):
             if not folder.exists():
                 folder.mkdir()

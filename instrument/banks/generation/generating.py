@@ -23,6 +23,7 @@ from instrument.banks.pairs import (
     pair_called,
     pair_for,
 )
+from instrument.banks.provenance import NO_AUTHOR
 from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.core import limits, progress
 from instrument.core.files import StrPath
@@ -54,6 +55,11 @@ class _Plan:
     seed: int
 
     @property
+    def draws_per_task(self) -> int:
+        """Long programs are drawn fewer at a time, so that each task is about as much work."""
+        return max(1, _DRAWS_PER_TASK // max(1, self.settings.steps // 150))
+
+    @property
     def template_id(self) -> str:
         given = [f"{name[0]}{value}" for name, value in asdict(self.settings).items() if value is not None]
         return "-".join([GENERATOR, *given])
@@ -71,7 +77,7 @@ def generate(
     nesting: int | None = None,
     magnitude: int | None = None,
     modulus: int | None = None,
-    author: str = "instrument bank generate",
+    author: str = NO_AUTHOR,
     purpose: str = "development",
     created: str | None = None,
     exact_runtime: bool = False,
@@ -107,7 +113,7 @@ def _draw(plan: _Plan, task: int) -> list[tuple[bytes, bytes, Item]]:
     """One task's good candidates, each checked by both paths, with its fingerprint and its key."""
     pair, dice = pair_for(plan.language), Dice(plan.language, plan.template_id, str(plan.seed), task)
     labels, found = {"family_id": "generated", "template_id": plan.template_id}, []
-    for _ in range(_DRAWS_PER_TASK):
+    for _ in range(plan.draws_per_task):
         item = None
         with suppress(Refusal):
             item = _CANDIDATES[plan.language](dice, plan.settings, pair)
@@ -142,5 +148,6 @@ def _chosen(plan: _Plan, drawn: Iterator[list[tuple[bytes, bytes, Item]]], count
                 f"these settings gave only {len(seen):,} distinct items with balanced keys, of {count:,}"
             )
             raise Refusal(
-                "SPACE_TOO_SMALL", f"{message}; raise --steps or --magnitude, or lower --count or --nesting"
+                "SPACE_TOO_SMALL",
+                f"{message}; raise --steps or --magnitude, or lower --count, --registers or --nesting",
             )

@@ -69,7 +69,7 @@ class _Writer:
             if name != output
         ]
         budget = self._settings.steps - len(ending)
-        program = self._main_loop(budget) if self._nesting else self._instructions(min(budget, 900))
+        program = self._main_loop(budget) if self._nesting else self._instructions(budget)
         inputs = {name: dice.between(-9, 9) for name in self._names}
         return {"input": inputs, "program": program + ending, "output_register": output}
 

@@ -19,7 +19,9 @@ class Settings:
     modulus: int | None = None
 
 
-_MACHINE_RANGES = {"steps": (3, 5_000), "registers": (2, 20), "nesting": (0, 6), "magnitude": (50, 10**15)}
+# Showing that most instructions matter takes a run for each of them.
+_STRAIGHT_STEPS = 200
+_MACHINE_RANGES = {"steps": (3, 2_000), "registers": (2, 20), "nesting": (0, 6), "magnitude": (50, 10**15)}
 _RANGES = {
     TWO_REGISTER: {"steps": (2, 8), "registers": (2, 2), "nesting": (0, 0), "magnitude": (9, 10_000)},
     REGISTER_MACHINE: _MACHINE_RANGES | {"modulus": (2, 1_000)},
@@ -47,4 +49,15 @@ def choose(language: str, difficulty: str, **overrides: int | None) -> Settings:
         low, high = _RANGES[language][name]
         if not low <= value <= high:
             raise Refusal("GENERATE_SETTINGS", f"for {language}, {name} must be from {low:,} to {high:,}")
-    return replace(_PRESETS[language][DIFFICULTIES.index(difficulty)], **given)
+    settings = replace(_PRESETS[language][DIFFICULTIES.index(difficulty)], **given)
+    if language in (REGISTER_MACHINE, SUITE_SPEC):
+        if settings.steps <= (settings.registers or 0):
+            raise Refusal(
+                "GENERATE_SETTINGS", "every register takes a step, so give more steps than registers"
+            )
+        if settings.steps > _STRAIGHT_STEPS and not settings.nesting:
+            raise Refusal(
+                "GENERATE_SETTINGS",
+                f"more than {_STRAIGHT_STEPS} steps need a loop, so a nesting of 1 or more",
+            )
+    return settings

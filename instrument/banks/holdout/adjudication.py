@@ -77,7 +77,7 @@ def adjudicate(
         raise Refusal(_CODE, f"the bank has no item {describe(name)}", file=sheet, line=line)
     made = {"schema": format_of("adjudication"), "items_sha256": bank.items_sha256, "by": by.strip()}
     record = made | {
-        "created_utc": created or provenance.now(),
+        "created_utc": provenance.stated_or_now(created),
         "answers": given,
         "disagreements": disagreements,
     }

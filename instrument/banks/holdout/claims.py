@@ -2,23 +2,21 @@
 
 import os
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import Any
 
 from instrument.banks import evidence, pins
 from instrument.banks.fingerprints import content_print, structure_print
 from instrument.banks.holdout.exposures import sightings
 from instrument.banks.manifest import FORMAT
-from instrument.banks.prompting import questions
-from instrument.banks.provenance import provenance_findings
+from instrument.banks.prompting import prompts_digest
+from instrument.banks.provenance import NO_AUTHOR, provenance_findings
 from instrument.banks.sealing import Sealed, manifest_bytes, write_evidence
 from instrument.banks.verification import Bank, open_bank
 from instrument.core.digests import digest_bytes
 from instrument.core.files import StrPath
-from instrument.core.findings import Refusal
+from instrument.core.findings import Finding, Refusal, Severity
 from instrument.core.outputs import Outputs
 from instrument.core.schemas import schema
-from instrument.core.strict_json import canonical
 
 GRADING_RULES = "instrument.grading.v1"
 
@@ -48,7 +46,18 @@ def claim(
         raise Refusal(
             "OUTPUT_EXISTS", "the bank already makes its claims; pass --force to seal them anew", file=file
         )
-    pair = bank.manifest.pair
+    if fields["provenance"]["author"] == NO_AUTHOR:
+        message = "the bank names no author, so nobody can be shown to be another; seal it with --author"
+        raise Refusal("PROVENANCE_SCOPE", message, file=file)
+    pair, notes = bank.manifest.pair, list(bank.notes)
+    if holdout and not records["development"]:
+        message = (
+            "no development bank was declared, so overlap with one, such "
+            "as a pilot from this seed, is not checked"
+        )
+        notes.append(Finding("PROVENANCE_SCOPE", message, Severity.NOTE, file=file))
+    if fields["provenance"]["holdout_eligible"] and not holdout:
+        notes.append(Finding("PROVENANCE_SCOPE", "the holdout claim is withdrawn", Severity.NOTE, file=file))
     with Outputs(force=True, inputs=() if bank.manifest.inline else [bank.manifest.items_file]) as outputs:
         named, files = write_evidence(outputs, file, records)
         made = fields["provenance"] | {
@@ -64,14 +73,7 @@ def claim(
         renewed = {} if fields["schema"] == FORMAT else pins.current_pins(pair) | {"schema": FORMAT}
         data = manifest_bytes(fields | renewed | {"provenance": made})
         outputs.write(file, data)
-    return Sealed("claimed", (file, *files), pair.name, bank.count, digest_bytes(data), bank.notes)
-
-
-def prompts_digest(bank: Bank, ask: str) -> str:
-    digest = sha256()
-    for name, asked in questions(bank, ask):
-        digest.update(canonical({"id": name, "input": asked.input}) + b"\n")
-    return digest.hexdigest()
+    return Sealed("claimed", (file, *files), pair.name, bank.count, digest_bytes(data), tuple(notes))
 
 
 def _record(kind: str, bank: Bank, **fields: Any) -> dict[str, Any]:

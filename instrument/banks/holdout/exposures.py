@@ -11,7 +11,7 @@ from instrument.banks.verification import open_bank
 from instrument.core import limits
 from instrument.core.files import StrPath, read_bounded
 from instrument.core.findings import Finding, Refusal
-from instrument.core.outputs import Outputs
+from instrument.core.outputs import Outputs, exclusive
 from instrument.core.text import decode_text
 
 ROLES = (*SEALING_ROLES, "evaluated", "trained", "reader")
@@ -41,7 +41,7 @@ class Exposure:
 
     @property
     def spent_for(self) -> list[str]:
-        """Those for whom a holdout no longer is one: everybody who has seen it."""
+        """Those for whom a holdout no longer is one: everybody who has seen it, its author too."""
         return sorted({row.who for row in self.rows}) if self.holdout else []
 
     def to_json(self) -> dict[str, Any]:
@@ -71,8 +71,13 @@ def exposure(
         if bank is None or role not in ROLES or not add.strip() or not add.isprintable():
             raise Refusal(_CODE, f"a row needs a bank, a name on one line, and a role of {', '.join(ROLES)}")
         label = os.path.relpath(bank.manifest.file or "", os.path.dirname(name) or ".").replace(os.sep, "/")
-        date = (created or provenance.now())[:10]
-        _append(name, Sighting(bank.items_sha256[:_ID_DIGITS], ascii(label)[1:-1], add.strip(), role, date))
+        date = provenance.stated_or_now(created)[:10]
+        if not name.lower().endswith((".md", ".markdown")):
+            raise Refusal(_CODE, "the table is kept in a Markdown page, whose name ends in .md", file=name)
+        with exclusive(name):
+            _append(
+                name, Sighting(bank.items_sha256[:_ID_DIGITS], ascii(label)[1:-1], add.strip(), role, date)
+            )
     rows = sightings(name, bank.items_sha256 if bank else None)
     chosen = tuple(row for row in rows if who is None or same_party(row.who, who))
     holdout = bank is not None and bank.manifest.fields["provenance"]["holdout_eligible"]

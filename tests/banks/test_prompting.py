@@ -1,0 +1,47 @@
+import pytest
+
+import instrument
+from instrument.banks import questions
+from tests.support import json_lines, pinned_fixtures, refusal
+
+
+def rows_by_id(tmp_path, language, **options):
+    instrument.prompts(pinned_fixtures(tmp_path, language), tmp_path / "p.jsonl", **options)
+    return {row.get("id") or row["custom_id"]: row for row in json_lines(tmp_path / "p.jsonl")}
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "source", "target"),
+    [
+        ("two-register", "single-step", "a = 9\nb = 9\na %= 4\nprint(a)\n", "1"),
+        ("arithmetic", "prefix/0", "(19 - (-3)) * 0.5", "11"),
+        ("suite-spec", "gcd-cases", "def gcd(a, b):\n", "[6, 7, 5, 1]"),
+    ],
+)
+def test_a_row(language, name, source, target, tmp_path):
+    row = rows_by_id(tmp_path, language)[name]
+    assert set(row) == {"id", "input", "source", "target"} and row["target"] == target
+    assert row["source"].startswith(source) and row["source"] in row["input"]
+
+
+def test_asking_for_a_trace_without_keys(tmp_path):
+    rows = rows_by_id(tmp_path, "register-machine", ask="trace", keys=False).values()
+    assert all("target" not in row and "step <number" in row["input"] for row in rows)
+
+
+def test_an_openai_batch_holds_no_key(tmp_path):
+    row = rows_by_id(tmp_path, "arithmetic", format="openai-batch", model="m")["with-prompt-and-trace"]
+    message = {"role": "user", "content": "What is (1 + 2) / 4? Give the exact value."}
+    assert row["body"] == {"model": "m", "messages": [message]} and row["url"] == "/v1/chat/completions"
+
+
+def test_a_wrong_listing_is_caught_as_the_tools_own_fault(tmp_path, monkeypatch, cli):
+    listing = questions.listing
+    monkeypatch.setattr(questions, "listing", lambda item: listing(item).replace("-=", "+="))
+    run = cli("bank", "prompts", pinned_fixtures(tmp_path), "--out", tmp_path / "p.jsonl", "--json")
+    assert (run.status, run.json["code"], (tmp_path / "p.jsonl").exists()) == (3, "PROMPT_MISMATCH", False)
+
+
+def test_a_wrong_infix_form_is_caught(tmp_path, monkeypatch):
+    monkeypatch.setattr(questions, "as_infix", lambda text, numbers: "1 + 1" if numbers else text.strip())
+    assert refusal(rows_by_id, tmp_path, "arithmetic").findings[0].item_id == "prefix/0"
