@@ -1,6 +1,7 @@
 """Judge a batch of items. A batch needs nothing from any other, so batches may run anywhere."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from instrument.banks import items
@@ -10,6 +11,9 @@ from instrument.core import limits
 from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import canonical, load_row, locate
 from instrument.readers.lines import Block, check_row_size
+
+# Taking this many items through one stage at a time keeps each stage in the processor's caches.
+_GROUP = 48
 
 
 @dataclass
@@ -32,12 +36,9 @@ class Batch:
 
 
 def judge_inline(pair: Pair, inline: list[Any]) -> Batch:
-    batch, results = Batch(count=len(inline)), []
-    for index, item in enumerate(inline):
-        try:
-            results.append(_judge(pair, item, index, batch))
-        except Refusal as refusal:
-            batch.findings += [(index, each.placed(item_id=items.item_id(item))) for each in refusal.findings]
+    batch = Batch(count=len(inline))
+    results, faults = _judge(pair, dict(enumerate(inline)), batch, encodable=False)
+    batch.findings = [(index, each.placed(item_id=items.item_id(inline[index]))) for index, each in faults]
     batch.results = b"\n".join([*results, b""])
     return batch
 
@@ -47,21 +48,18 @@ def judge_block(language: str, instrument_sha256: str, block: Block) -> Batch:
     # A remote worker has its own installation, and the result names the caller's.
     if instrument_digest(pair) != instrument_sha256:
         raise Refusal("WORKER_LOST", "a worker runs other verifier source than the caller", own_fault=True)
-    rows, results = [], []
-    for line, row in block.rows():
-        item, digested = None, row
-        try:
-            check_row_size(row)
-            item, digested = load_row(row, "MANIFEST_JSON")
-            # Only an escape can bring in a lone surrogate, which is all that could fail to encode.
-            results.append(_judge(pair, item, line, batch, b"\\u" not in row))
-        except Refusal as refusal:
-            batch.findings += [(line, place_in_row(each, item, row, line)) for each in refusal.findings]
-        rows.append(digested)
-        if len(batch.findings) > limits.FINDINGS:
-            break
-    batch.count = len(rows)
-    batch.rows, batch.results = b"\n".join([*rows, b""]), b"\n".join([*results, b""])
+    # Only an escape can bring in a lone surrogate, which is all that could fail to encode.
+    encodable = b"\\u" not in block.data
+    lines, digested, results = block.rows(), list[bytes](), list[bytes]()
+    while len(batch.findings) <= limits.FINDINGS and (group := dict(islice(lines, _GROUP))):
+        decoded = _decode(group, digested, batch)
+        judged, faults = _judge(pair, decoded, batch, encodable)
+        results += judged
+        batch.findings += [
+            (line, place_in_row(each, decoded[line], group[line], line)) for line, each in faults
+        ]
+    batch.count = len(digested)
+    batch.rows, batch.results = b"\n".join([*digested, b""]), b"\n".join([*results, b""])
     return batch
 
 
@@ -72,17 +70,44 @@ def place_in_row(finding: Finding, item: object, row: bytes, line: int) -> Findi
     return finding.on_line(line)
 
 
-def _judge(pair: Pair, item: Any, position: int, batch: Batch, encodable: bool = False) -> bytes:
-    items.check_fields(pair, item, encodable=encodable)
-    items.check_seal(item)
-    batch.ids.append(item["id"])
-    batch.positions.append(position)
-    trace, output = items.check_meaning(pair, item)
-    pair.language.check_key(item, output)
-    row = items.result_row(pair, item, trace)
-    if not pair.language.is_checkable(item):
-        batch.parsed += 1
-        row["status"] = "parsed"
-    if (notes := pair.language.notes(item)) and len(batch.notes) <= limits.FINDINGS:
-        batch.notes += [(position, note.placed(item_id=item["id"])) for note in notes]
-    return canonical(row)
+def _decode(group: dict[int, bytes], digested: list[bytes], batch: Batch) -> dict[int, Any]:
+    decoded = {}
+    for line, row in group.items():
+        try:
+            check_row_size(row)
+            decoded[line], row = load_row(row, "MANIFEST_JSON")
+        except Refusal as refusal:
+            batch.findings += [(line, each.on_line(line)) for each in refusal.findings]
+        digested.append(row)
+    return decoded
+
+
+def _judge(
+    pair: Pair, by_position: dict[int, Any], batch: Batch, encodable: bool
+) -> tuple[list[bytes], list[tuple[int, Finding]]]:
+    """The result rows of the good items, and the findings on the others."""
+    language, sealed, results, faults = pair.language, [], [], []
+    for position, item in by_position.items():
+        try:
+            items.check_fields(pair, item, encodable=encodable)
+            items.check_seal(item)
+            sealed.append((position, item))
+        except Refusal as refusal:
+            faults += [(position, each) for each in refusal.findings]
+    batch.ids += [item["id"] for _, item in sealed]
+    batch.positions += [position for position, _ in sealed]
+    for position, item in sealed:
+        try:
+            trace, output = items.check_meaning(pair, item)
+            language.check_key(item, output)
+        except Refusal as refusal:
+            faults += [(position, each) for each in refusal.findings]
+            continue
+        row = items.result_row(pair, item, trace)
+        if not language.is_checkable(item):
+            batch.parsed += 1
+            row["status"] = "parsed"
+        if (notes := language.notes(item)) and len(batch.notes) <= limits.FINDINGS:
+            batch.notes += [(position, note.placed(item_id=item["id"])) for note in notes]
+        results.append(canonical(row))
+    return results, faults
