@@ -3,7 +3,7 @@
 import codecs
 import platform
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -62,8 +62,12 @@ NAME: /[a-z]+/
 
 def pinned_files(pair: Pair) -> dict[str, Path]:
     """The files that can change a verdict for this language, under names that no install changes."""
+    return _files((*SHARED_SOURCES, *pair.sources))
+
+
+def _files(patterns: Iterable[str]) -> dict[str, Path]:
     files: dict[str, Path] = {}
-    for pattern in (*SHARED_SOURCES, *pair.sources):
+    for pattern in patterns:
         folder, _, name = pattern.rpartition("/")
         root = grammars.FOLDER if folder == "grammars" else grammars.PACKAGE / folder
         files |= {f"{folder}/{path.name}": path for path in root.glob(name)}
@@ -72,10 +76,15 @@ def pinned_files(pair: Pair) -> dict[str, Path]:
 
 @cache
 def instrument_digest(pair: Pair) -> str:
+    return source_digest((*SHARED_SOURCES, *pair.sources))
+
+
+def source_digest(patterns: Iterable[str]) -> str:
+    """The digest of some of our own files, whatever their line endings."""
     return digest(
         {
             name: digest_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
-            for name, path in pinned_files(pair).items()
+            for name, path in _files(patterns).items()
         }
     )
 

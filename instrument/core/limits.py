@@ -92,3 +92,6 @@ JOBS = 256
 GENERATED_ITEMS = 10_000_000
 # With the presets, a few hundred draws give a new item even when only one key is still wanted.
 FRUITLESS_DRAWS = 60_000
+
+# Workers times items. Each pair has two counters, and a missing response still makes a row.
+RUN_CELLS = 20_000_000

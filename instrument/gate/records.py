@@ -11,6 +11,7 @@ from instrument.banks.cases import catalogue
 from instrument.banks.pins import admits
 from instrument.banks.verdict import verify
 from instrument.core import limits
+from instrument.core.differences import differences
 from instrument.core.digests import digest_bytes
 from instrument.core.documents import Document
 from instrument.core.files import StrPath
@@ -25,7 +26,6 @@ from instrument.core.findings import (
 )
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import lenient_json, pretty
-from instrument.gate.differences import differences
 
 FORMAT = "instrument.validation.v1"
 _REMEDY = "`instrument record` renews it"

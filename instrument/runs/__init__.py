@@ -1,0 +1,1 @@
+"""Graded responses, as evidence that replays."""

@@ -1,0 +1,102 @@
+"""Turn responses into attempts, in order. Grading and replay both do it here, so they cannot drift apart."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import IO, Any
+
+from instrument.banks.pairs import LANGUAGES, pair_for
+from instrument.banks.pins import instrument_digest, source_digest
+from instrument.core.digests import digest, digest_bytes
+from instrument.core.findings import Refusal, clip
+from instrument.core.sealed import Rows
+from instrument.core.strict_json import canonical
+from instrument.runs.marking import mark
+from instrument.runs.model import PREFIX, Attempt, Response, Result, State, Unit
+from instrument.runs.tally import Tally
+from instrument.runs.unit_store import UnitStore
+
+FORMAT = "instrument.run.v1"
+ITEMS, ATTEMPTS = "items.jsonl", "attempts.jsonl"
+HUMAN_DECISION = {
+    "status": "pending",
+    "selected_attempt_id": None,
+    "integration_authority": "external_human_or_governance",
+}
+AUTHORITY = dict.fromkeys(
+    ("automatic_candidate_selection", "canonical_state_write", "git_push", "merge"), False
+)
+
+_SOURCES = (
+    "runs/ledger.py",
+    "runs/model.py",
+    "runs/tally.py",
+    "runs/marking/*.py",
+    "audit/calculations.py",
+    "audit/steps.py",
+)
+
+
+@cache
+def grader_digest() -> str:
+    """The digest of the code that can change a stored response's result."""
+    return digest([source_digest(_SOURCES), *(instrument_digest(pair_for(name)) for name in LANGUAGES)])
+
+
+def attempt_id(number: int) -> str:
+    return f"attempt-{number:03}"
+
+
+class Ledger:
+    def __init__(self, units: UnitStore, stream: IO[bytes] | None = None) -> None:
+        self.units, self.rows, self.tally = units, Rows(stream), Tally(len(units))
+
+    def enter(self, response: Response) -> Attempt:
+        position = None if response.item_id is None else self.units.positions.get(response.item_id)
+        unit, unit_digest = (None, None) if position is None else self.units.at(position)
+        bound = PREFIX + digest_bytes(canonical(response))
+        attempt = Attempt(
+            attempt_id(self.rows.count + 1), response, _result(unit, response), bound, unit_digest
+        )
+        self.rows.add(canonical(attempt))
+        self.tally.add(attempt, position)
+        return attempt
+
+    def enter_missing(self) -> Iterator[Attempt]:
+        """An item that a worker did not answer stays in its denominator."""
+        for worker, tally in self.tally.gaps():
+            for name, position in self.units.positions.items():
+                if not tally.attempts_by_item[position]:
+                    yield self.enter(Response(name, worker, 1, missing=True))
+
+    def record(self, options: dict[str, Any], items: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "schema": FORMAT,
+            "kind": "run",
+            "options": options,
+            "code_sha256": grader_digest(),
+            "summary": self.tally.to_json(),
+            "files": {ITEMS: items, ATTEMPTS: self.rows.to_json()},
+            "human_decision": HUMAN_DECISION,
+            "authority": AUTHORITY,
+        }
+
+
+def _result(unit: Unit | None, response: Response) -> Result:
+    if response.unreadable is not None:
+        return Result(State.RESULT_MANIFEST_ERROR, response.unreadable)
+    if unit is None:
+        return Result(State.RESULT_MANIFEST_ERROR, "the bank has no item with this id")
+    if response.missing:
+        return Result(State.WORKER_ERROR, "the worker has no response for this item")
+    if response.error is not None or response.text is None:
+        return Result(State.WORKER_ERROR, f"the call failed: {clip(response.error or 'no response', 200)}")
+    if unit.key_fault is not None:
+        return Result(State.VERIFICATION_ERROR, unit.key_fault)
+    if response.cut_off:
+        return Result(State.INCONCLUSIVE, "the response was cut off")
+    try:
+        return mark(unit, response.text)
+    except Exception as error:
+        # One response that breaks the grader must not cost the others, nor be taken for a wrong answer.
+        cause = error.code if isinstance(error, Refusal) else type(error).__name__
+        return Result(State.VERIFICATION_ERROR, f"grading failed: {cause}")

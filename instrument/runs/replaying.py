@@ -1,0 +1,54 @@
+"""`replay`: grade a run's saved responses again, and compare the whole record."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+import msgspec
+
+from instrument.core import progress
+from instrument.core.differences import differences
+from instrument.core.digests import digest
+from instrument.core.files import StrPath
+from instrument.core.findings import Finding
+from instrument.core.replays import Replay, replay_outcome
+from instrument.runs.ledger import ATTEMPTS, ITEMS, Ledger
+from instrument.runs.model import Attempt
+from instrument.runs.stored import StoredRun, open_run
+
+
+def replay_run(folder: StrPath, *, allow_drift: bool = False, expect: str | None = None) -> Replay:
+    run = open_run(folder, expect=expect)
+    saved, ledger = run.sealed.record, Ledger(run.units)
+    verdict = detail = None
+    attempts = progress.counted(run.attempts(), "replaying", saved["files"][ATTEMPTS]["count"])
+    for stored, fresh in zip_longest(attempts, _again(run, ledger)):
+        line, old = stored or (None, None)
+        if old != fresh and verdict is None:
+            found = _difference(run, line, old, fresh)
+            if old and fresh and (old.response, old.result.state) == (fresh.response, fresh.result.state):
+                detail = detail or found
+            else:
+                verdict = found
+    replayed = ledger.record(saved["options"], saved["files"][ITEMS])
+    drifted = saved["code_sha256"] != replayed["code_sha256"]
+    # The same code must give the same details too; other code need only give the same states.
+    first = verdict or (None if drifted else detail)
+    return replay_outcome(run.sealed, digest(replayed), replayed["code_sha256"], first, allow_drift)
+
+
+def _again(run: StoredRun, ledger: Ledger) -> Iterator[Attempt]:
+    for _, attempt in run.attempts():
+        if not attempt.response.missing:
+            yield ledger.enter(attempt.response)
+    yield from ledger.enter_missing()
+
+
+def _difference(run: StoredRun, line: int | None, old: Attempt | None, fresh: Attempt | None) -> Finding:
+    found = list(differences(msgspec.to_builtins(old), msgspec.to_builtins(fresh)))
+    first = next((each for each in found if each.field == "result.state"), found[0])
+    named = old or fresh
+    assert named is not None
+    message = f"{named.attempt_id} of {named.response.worker}: {first.message}"
+    return Finding(
+        "REPLAY_DIFFERS", message, item_id=named.response.item_id, file=run.sealed.path(ATTEMPTS), line=line
+    )

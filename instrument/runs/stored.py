@@ -1,0 +1,122 @@
+"""Read a run's folder, checking every digest, binding and total before anything is shown."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+
+from instrument.core import progress
+from instrument.core.differences import differences
+from instrument.core.digests import digest_bytes
+from instrument.core.files import StrPath, reason
+from instrument.core.findings import Refusal, clip
+from instrument.core.sealed import Rows, SealedFolder, open_sealed
+from instrument.core.strict_json import canonical, load_row
+from instrument.readers import lines
+from instrument.runs.ledger import ATTEMPTS, ITEMS, attempt_id
+from instrument.runs.model import PREFIX, Attempt, State, Unit
+from instrument.runs.tally import Tally
+from instrument.runs.unit_store import UnitStore
+
+T = TypeVar("T")
+_read_unit, _read_attempt = msgspec.json.Decoder(Unit).decode, msgspec.json.Decoder(Attempt).decode
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    """A run that has passed its checks. That shows that it is whole, not that its verdicts are right."""
+
+    sealed: SealedFolder
+    units: UnitStore
+    tally: Tally
+
+    @property
+    def run_digest(self) -> str:
+        return PREFIX + self.sealed.digest
+
+    def attempts(self) -> Iterator[tuple[int, Attempt]]:
+        """Each attempt with its line, read afresh. Refuses at the end if the file has changed meanwhile."""
+        return ((line, attempt) for line, attempt, _ in _rows(self.sealed, ATTEMPTS, _read_attempt))
+
+    def unit_of(self, attempt: Attempt) -> Unit | None:
+        position = _position(self.units, attempt)
+        return None if position is None else self.units.at(position)[0]
+
+
+def open_run(folder: StrPath, *, expect: str | None = None) -> StoredRun:
+    """Open a run, or refuse it. `expect` is its digest as published elsewhere."""
+    sealed = open_sealed(folder, "run", expect)
+    units = _units(sealed)
+    tally = Tally(len(units))
+    rows = progress.counted(
+        _rows(sealed, ATTEMPTS, _read_attempt), "checking", sealed.record["files"][ATTEMPTS]["count"]
+    )
+    for number, (line, attempt, _) in enumerate(rows, 1):
+        position = _position(units, attempt)
+        if fault := _binding_fault(attempt, number, None if position is None else units.at(position)[1]):
+            raise Refusal(
+                "RUN_BINDING", fault, item_id=attempt.response.item_id, file=sealed.path(ATTEMPTS), line=line
+            )
+        tally.add(attempt, position)
+    for worker, each in tally.gaps():
+        if not all(each.attempts_by_item):
+            message = f"the worker {clip(worker)} has no attempt at some item, not even a missing one"
+            raise Refusal("RUN_BINDING", message, file=sealed.path(ATTEMPTS))
+    for each_difference in differences(sealed.record["summary"], tally.to_json(), "summary", ("summary",)):
+        message = f"counted again, {each_difference.message}"
+        raise sealed.fault("RECORD_SUMMARY", message, each_difference.pointer)
+    return StoredRun(sealed, units, tally)
+
+
+def _units(sealed: SealedFolder) -> UnitStore:
+    units = UnitStore()
+    for line, unit, row in _rows(sealed, ITEMS, _read_unit):
+        if not units.add(unit.id, row):
+            raise Refusal(
+                "DUPLICATE_ITEM_ID", "an earlier item has the same id", file=sealed.path(ITEMS), line=line
+            )
+    return units
+
+
+def _position(units: UnitStore, attempt: Attempt) -> int | None:
+    return None if attempt.response.item_id is None else units.positions.get(attempt.response.item_id)
+
+
+def _binding_fault(attempt: Attempt, number: int, unit_digest: str | None) -> str | None:
+    if attempt.attempt_id != attempt_id(number):
+        return f"the attempt is {clip(attempt.attempt_id)}; expected {attempt_id(number)}"
+    if attempt.result_manifest_digest != PREFIX + digest_bytes(canonical(attempt.response)):
+        return "the result is bound to another response than this one"
+    if attempt.work_unit_digest != unit_digest:
+        return "the result is bound to another work unit than this run's"
+    if unit_digest is None and attempt.result.state is not State.RESULT_MANIFEST_ERROR:
+        return "the attempt has a verdict, but no item"
+    return None
+
+
+def _rows(sealed: SealedFolder, name: str, decode: Callable[[bytes], T]) -> Iterator[tuple[int, T, bytes]]:
+    """Each row with its line and canonical form; then the check of the file's digest."""
+    path, rows = sealed.path(name), Rows()
+    place: dict[str, Any] = {"file": path}
+    try:
+        with open(path, "rb") as stream:
+            for place["line"], row in lines.rows(stream):
+                lines.check_row_size(row)
+                value, row = _decoded(row, decode)
+                rows.add(row)
+                yield place["line"], value, row
+    except OSError as error:
+        raise Refusal("RECORD_IO", f"cannot read the file: {reason(error)}", file=path) from None
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.findings[0].message, **place) from None
+    sealed.check_rows(name, rows)
+
+
+def _decoded(row: bytes, decode: Callable[[bytes], T]) -> tuple[T, bytes]:
+    try:
+        value = decode(row)
+        # Only a row that was saved again needs the strict reader, which sees a repeated key.
+        return value, row if canonical(value) == row else load_row(row, "RECORD_SHAPE")[1]
+    except (ValueError, RecursionError) as error:
+        raise Refusal("RECORD_SHAPE", f"the row cannot be read: {clip(str(error), 120)}") from None

@@ -1,0 +1,107 @@
+"""A run's summary, counted from its attempts. Grading and every later read count it the same way."""
+
+from array import array
+from collections import Counter
+from fractions import Fraction
+from math import comb
+from typing import Any
+
+from instrument.core import limits
+from instrument.core.findings import Refusal
+from instrument.runs.model import Attempt, State
+
+_PASS_AT = (1, 5, 10)
+_PLACES = 12
+_RECOMMENDATION_BITS = {State.SUPPORTED: 1, State.REJECTED: 2, State.INCONCLUSIVE: 4}
+
+
+class WorkerTally:
+    def __init__(self, items: int) -> None:
+        self.states: Counter[State] = Counter()
+        self.attempts_by_item = array("I", bytes(4 * items))
+        self.supported_by_item = array("I", bytes(4 * items))
+
+    def pass_at(self) -> dict[int, Fraction]:
+        """The unbiased estimate, averaged over items, for each k that every item has attempts for."""
+        shapes = Counter(zip(self.attempts_by_item, self.supported_by_item, strict=True))
+        return {
+            k: sum((1 - Fraction(comb(n - c, k), comb(n, k))) * items for (n, c), items in shapes.items())
+            / Fraction(shapes.total())
+            for k in _PASS_AT
+            if k <= min(self.attempts_by_item)
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        attempts = self.states.total()
+        return {
+            "attempts": attempts,
+            **{state.value: self.states[state] for state in State},
+            "accuracy": _decimal(Fraction(self.states[State.SUPPORTED], attempts)),
+            "pass_at": {str(k): _decimal(rate) for k, rate in self.pass_at().items()},
+        }
+
+
+class Tally:
+    def __init__(self, items: int) -> None:
+        self.items = items
+        self.workers: dict[str, WorkerTally] = {}
+        self.counts = Counter(
+            attempts=0,
+            missing=0,
+            repeated=0,
+            unbound=0,
+            harness_differs=0,
+            wrong_step=0,
+            right_after_wrong_step=0,
+        )
+        self._recommendations = bytearray(items)
+
+    def add(self, attempt: Attempt, position: int | None) -> None:
+        """`position` is that of the attempt's item, or None if it has none."""
+        response, result = attempt.response, attempt.result
+        worker = self.workers.get(response.worker) or self._new_worker(response.worker)
+        supported, counts = result.state is State.SUPPORTED, self.counts
+        worker.states[result.state] += 1
+        counts["attempts"] += 1
+        if position is None:
+            counts["unbound"] += 1
+        else:
+            worker.attempts_by_item[position] += 1
+            worker.supported_by_item[position] += supported
+            self._recommendations[position] |= _RECOMMENDATION_BITS.get(result.state, 0)
+        counts["missing"] += response.missing
+        counts["repeated"] += response.repeated
+        counts["harness_differs"] += response.harness_correct not in (None, supported)
+        if result.first_wrong_step:
+            counts["wrong_step"] += 1
+            counts["right_after_wrong_step"] += supported
+
+    def disagrees(self, position: int) -> bool:
+        """Whether an item's attempts have more than one distinct recommendation."""
+        return self._recommendations[position].bit_count() > 1
+
+    def gaps(self) -> list[tuple[str, WorkerTally]]:
+        """The workers that must answer for every item: those that answered for any."""
+        return [(name, each) for name, each in self.workers.items() if any(each.attempts_by_item)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "items": self.items,
+            **self.counts,
+            "items_with_disagreement": sum(map(self.disagrees, range(self.items))),
+            "workers": {name: worker.to_json() for name, worker in self.workers.items()},
+        }
+
+    def _new_worker(self, name: str) -> WorkerTally:
+        if (len(self.workers) + 1) * max(self.items, 1_000) > limits.RUN_CELLS:
+            message = (
+                f"{len(self.workers) + 1:,} workers are too many for this bank; check the `worker` field"
+            )
+            raise Refusal("RUN_LIMIT", message)
+        return self.workers.setdefault(name, WorkerTally(self.items))
+
+
+def _decimal(rate: Fraction) -> str:
+    """Digested content holds no floats."""
+    digits = round(rate * 10**_PLACES)
+    return f"{digits // 10**_PLACES}.{digits % 10**_PLACES:0{_PLACES}}"

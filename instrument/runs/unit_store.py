@@ -1,0 +1,47 @@
+"""A run's work units by id. They wait in a temporary file, so that a bank of any size fits."""
+
+import tempfile
+import weakref
+from array import array
+from collections.abc import Iterator
+
+import msgspec
+
+from instrument.core.digests import digest_bytes
+from instrument.runs.model import PREFIX, Unit
+
+_decode = msgspec.json.Decoder(Unit).decode
+_REMEMBERED = 20_000
+
+
+class UnitStore:
+    def __init__(self) -> None:
+        self.positions: dict[str, int] = {}
+        self._offsets = array("Q", [0])
+        self._file = tempfile.SpooledTemporaryFile(32_000_000)  # noqa: SIM115
+        self._recent: dict[int, tuple[Unit, str]] = {}
+        weakref.finalize(self, self._file.close)
+
+    def add(self, name: str, canonical_row: bytes) -> bool:
+        """Every unit is added before any is read. False if the id is taken."""
+        if name in self.positions:
+            return False
+        self.positions[name] = len(self.positions)
+        self._offsets.append(self._offsets[-1] + self._file.write(canonical_row))
+        return True
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __iter__(self) -> Iterator[Unit]:
+        return (self.at(position)[0] for position in range(len(self)))
+
+    def at(self, position: int) -> tuple[Unit, str]:
+        """A unit and its digest."""
+        if position not in self._recent:
+            if len(self._recent) >= _REMEMBERED:
+                self._recent.clear()
+            self._file.seek(self._offsets[position])
+            row = self._file.read(self._offsets[position + 1] - self._offsets[position])
+            self._recent[position] = _decode(row), PREFIX + digest_bytes(row)
+        return self._recent[position]
