@@ -1,0 +1,65 @@
+"""The members of a ZIP file as bounded streams. Before Python 3.14, `zipfile` cannot unpack zstd."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import IO
+
+import zstandard
+
+from instrument.core import limits
+from instrument.core.findings import Refusal, clip
+from instrument.readers.streams import Chunks, read_chunks
+
+_ZSTD = 93
+# RuntimeError is for encrypted members and unknown versions, ValueError for names and offsets.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, RuntimeError, ValueError, OSError)
+
+
+class Archive:
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._room = limits.SKIPPED_BYTES + limits.GZIP_BYTES_PER_BYTE * stream.seek(0, 2)
+        try:
+            self._zip = zipfile.ZipFile(stream)
+        except _DAMAGE:
+            raise Refusal("FILE_BROKEN", "the archive is cut short or damaged; copy it again") from None
+        self.names = dict.fromkeys(self._zip.namelist())
+        """Inspect replaces a member by appending another of the same name, so the last one counts."""
+
+    def check_size(self, names: list[str]) -> None:
+        sizes = (self._zip.getinfo(name).file_size for name in names)
+        if sum(size for size in sizes if size <= limits.SKIPPED_BYTES) > self._room:
+            message = "the archive expands far more than real logs do; if you trust it, convert it to JSON"
+            raise Refusal("FILE_LIMIT", message)
+
+    def chunks(self, name: str) -> Chunks:
+        info = self._zip.getinfo(name)
+        if info.file_size > limits.SKIPPED_BYTES:
+            raise Refusal("ROW_SIZE", f"{clip(name)} unpacks to more than {limits.SKIPPED_BYTES:,} bytes")
+        size = checksum = 0
+        try:
+            for chunk in self._unpacked(info):
+                size, checksum = size + len(chunk), zlib.crc32(chunk, checksum)
+                if size > info.file_size:
+                    break
+                yield chunk
+        except _DAMAGE:
+            size = -1
+        if (size, checksum) != (info.file_size, info.CRC):
+            raise Refusal("FILE_BROKEN", f"{clip(name)} is damaged in the archive")
+
+    def _unpacked(self, info: zipfile.ZipInfo) -> Iterator[bytes]:
+        if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            with self._zip.open(info) as member:
+                yield from read_chunks(member)
+        elif info.compress_type == _ZSTD:
+            # Described as stored and with no checksum, the member is handed over still packed.
+            raw = zipfile.ZipInfo(info.orig_filename)
+            raw.header_offset, raw.flag_bits = info.header_offset, info.flag_bits
+            raw.compress_size = raw.file_size = info.compress_size
+            with self._zip.open(raw) as member:
+                yield from read_chunks(
+                    zstandard.ZstdDecompressor().stream_reader(member, read_across_frames=True)
+                )
+        else:
+            raise zipfile.BadZipFile
