@@ -1,0 +1,50 @@
+"""Answers to a key that is a Python literal. They are read as data, and never run."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from instrument.core.findings import Refusal
+from instrument.languages.literals import equal, read_literal
+from instrument.runs.marking.locating import Span, Unread, locate, trimmed, unwrapped
+from instrument.runs.model import Unit
+
+_key = lru_cache(maxsize=256)(read_literal)
+
+
+def is_literal(text: str) -> bool:
+    try:
+        read_literal(text)
+    except Refusal:
+        return False
+    return True
+
+
+def is_whole(text: str) -> bool:
+    """Whether the text is one literal that holds a string, inside which nothing is a marker or a tag."""
+    text = text.strip()
+    return text.endswith(("'", '"', "]", ")", "}")) and ("'" in text or '"' in text) and is_literal(text)
+
+
+def judge(unit: Unit, text: str) -> tuple[Span, bool]:
+    key = _key(unit.key.strip())
+    span = None
+    for span in _candidates(text):
+        try:
+            value = read_literal(text[span[0] : span[1]])
+        except Refusal:
+            continue
+        return span, equal(value, key, unit.equality, unit.tolerance)
+    raise Unread("the answer is not a literal", span)
+
+
+def _candidates(text: str) -> Iterator[Span]:
+    """The whole response comes first, so that a marker inside a string is no marker."""
+    if (whole := trimmed(text, 0, len(text)))[0] < whole[1] and "\n####" not in text:
+        yield whole
+    if text.startswith("`", whole[0]):
+        yield unwrapped(text, *locate(text, markers=False)[:2])
+    place = locate(text)
+    if place.marked and text[place.start] in "[({" and text[place.end : place.reach].strip():
+        yield unwrapped(text, place.start, place.reach)
+    # In "the answer is 5." the stop ends the sentence; it does not make a float.
+    yield unwrapped(text, place.start, place.end)

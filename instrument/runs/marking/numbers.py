@@ -1,0 +1,121 @@
+"""Answers to a numeric key: one number, among plain words that do not change what it means."""
+
+import re
+from functools import lru_cache
+
+from instrument.banks.pairs import ARITHMETIC, pair_for
+from instrument.core import limits
+from instrument.core.findings import Refusal
+from instrument.languages.arithmetic.claims import Claim, read_claim
+from instrument.languages.arithmetic.numbers import MINUS_SIGNS, Rational, reduced
+from instrument.runs.marking.literals import is_whole
+from instrument.runs.marking.locating import NONE, SEVERAL, Place, Span, Unread, locate
+from instrument.runs.model import Unit
+
+_DIGITS = r"(?:[0-9]++(?:(?:,|\{,\}|,\\!|\\,)[0-9]++)*+(?:\.[0-9]++)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
+_SIGN = rf"[{MINUS_SIGNS}+]?"
+_NUMBER = re.compile(
+    rf"(?P<sign>{_SIGN})\\[dt]?frac(?:\{{ ?(?P<above>-?[0-9]++) ?\}}\{{ ?(?P<below>[0-9]++) ?\}}"
+    r"|(?P<top>[0-9])(?P<bottom>[0-9]))"
+    rf"|{_SIGN}(?:\\?[$€£¥] ?{_SIGN})?{_DIGITS}(?: ?\\?%| ?/ ?[0-9]++)?"
+)
+_SPELLING = str.maketrans("", "", "\\{}! ")
+_STATEMENT_END = re.compile(r"[.!][*_$\"]{0,3}+\s++(?=[A-Z])|[, ] ?(?:because|since|which)\b")
+_SECOND_THOUGHT = re.compile(r"(?:or|maybe|perhaps|possibly|no|wait|actually)\b", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"\\(?:text(?:bf|rm)?|math(?:rm|bf)|mbox|displaystyle|quad|left|right)\b|\\[ ,;!()\[\]$]|\^\{?\\circ"
+    r"|(?<=[A-Za-z}])\^\{?[23]|(?<=[A-Za-z])[-/²³]|[*_`$€£¥₹{}~°]"
+)
+_NAMED = re.compile(r"\s*+[A-Za-z]++\s*+=")
+_PLAIN = re.compile(r"(?:[^\W\d_π²³¹¼-¾⁰-₟⅐-↋]|[\s.,:;'’\"“”]|(?<!\w)\(|\)|(?<=[A-Za-z ])!)*+")
+_WORD = re.compile(r"[^\W\d_]++(?:['’]t\b)?")
+_TOUCHING = re.compile(r"(?!(?:kg|g|mg|km|cm|mm|ml|ft|lbs?|oz|mph|h|hrs?|min|am|pm)\b)[^\W_]| [kKMB]\b")
+_QUALIFIER = re.compile(
+    r"not|no|never|cannot|\w+n['’]t|n?either|n?or|maybe|perhaps|possibly|between|than|least|most|except"
+    r"|unless|wrong|incorrect|minus|negative|plus|squared|cubed|root|sqrt|pi|factorial|twice|double"
+    r"|half|halves|thirds?|quarters?|(?:dozen|hundred|thousand|million|billion|trillion|lakh|crore)s?|bn"
+    r"|zero|two|three|four|five|six|seven|eight|nine|ten"
+)
+_BOUND = re.compile(r"\b(?:over|under|above|below|up to|almost|nearly)\s*+\Z", re.IGNORECASE)
+
+
+def is_number(key: str) -> bool:
+    try:
+        read_claim(key)
+    except Refusal:
+        return False
+    return True
+
+
+_key = lru_cache(maxsize=4096)(read_claim)
+
+
+def judge(unit: Unit, text: str) -> tuple[Span, bool]:
+    key = _key(unit.key)
+    place = locate(text, not is_whole(text))
+    if alone := _NUMBER.fullmatch(text, place.start, place.end):
+        span, claim = alone.span(), _claim(alone)
+    else:
+        span, claim = _stated(text, place)
+    same = claim.value == key.value or (claim.percent != key.percent and _written(claim) == _written(key))
+    return span, same or _is_exact_value(unit, claim)
+
+
+def _written(claim: Claim) -> Rational:
+    """The number before a percent sign, which may be only a unit."""
+    return reduced(claim.value[0] * 100, claim.value[1]) if claim.percent else claim.value
+
+
+def _is_exact_value(unit: Unit, claim: Claim) -> bool:
+    """A bank's key may be rounded, while its question asks for the exact value."""
+    if unit.item is None or unit.language != ARITHMETIC:
+        return False
+    return bool(pair_for(ARITHMETIC).language.run(unit.item)[1] == claim.value)
+
+
+def _stated(text: str, place: Place) -> tuple[Span, Claim]:
+    start, end = place.start, place.end
+    if place.marked and (stop := _STATEMENT_END.search(text, start, end)):
+        if _SECOND_THOUGHT.match(text, stop.end()):
+            raise Unread(SEVERAL, (start, end))
+        end = stop.start()
+    whole = (start, end) if place.marked else None
+    found: tuple[Span, Claim] | None = None
+    for count, number in enumerate(_NUMBER.finditer(text, start, end)):
+        if found and text[number.start() - 2 : number.start()].endswith(("^", "^{")):
+            continue
+        claim = _claim(number)
+        if found and (place.marked or claim.value != found[1].value or count > limits.SOLUTION_STEPS):
+            raise Unread(SEVERAL if place.marked else "there is no marker, and more than one value", whole)
+        if found and not _WORD.search(text, found[0][1], number.start()):
+            raise Unread(SEVERAL)
+        found = number.span(), claim
+    if not found:
+        raise Unread("the answer is not a number" if place.marked else NONE, whole)
+    _check_context(text, (start, end), found[0])
+    return found
+
+
+def _check_context(text: str, statement: Span, number: Span) -> None:
+    before, after = text[statement[0] : number[0]], text[number[1] : statement[1]]
+    touching = _TOUCHING.match(after) or (before[-1:].isascii() and before[-1:].isalpha())
+    before = _MARKUP.sub(" ", before.replace(text[number[0] : number[1]], " "))
+    if named := _NAMED.match(before):
+        before = before[named.end() :]
+    rest = f"{before} {_MARKUP.sub(' ', after)}" if after[:1] != "!" else f"{before} {after[1:]}"
+    if touching or not _PLAIN.fullmatch(rest):
+        raise Unread("the number is part of something that cannot be read", statement)
+    if _BOUND.search(before[-40:]) or any(map(_QUALIFIER.fullmatch, set(_WORD.findall(rest.lower())))):
+        raise Unread("a word denies, hedges or scales the number", statement)
+
+
+def _claim(number: re.Match[str]) -> Claim:
+    if above := number["above"] or number["top"]:
+        negative = (number["sign"] not in ("", "+")) != above.startswith("-")
+        written = f"{'-' * negative}{above.lstrip('-')}/{number['below'] or number['bottom']}"
+    else:
+        written = number[0] if number[0].isdigit() else number[0].translate(_SPELLING)
+    try:
+        return read_claim(written)
+    except Refusal:
+        raise Unread("the number is malformed or too large", number.span()) from None

@@ -1,0 +1,94 @@
+"""The first wrong step of a response's working. A step that cannot be read is not a wrong one."""
+
+import re
+from itertools import islice
+
+from instrument.audit.calculations import calculate
+from instrument.audit.steps import STEP
+from instrument.banks.items import run_both_paths
+from instrument.banks.pairs import REGISTER_MACHINE, TWO_REGISTER, pair_for
+from instrument.core import limits
+from instrument.core.findings import Refusal, clip
+from instrument.languages.arithmetic.claims import Agreement, read_claim
+from instrument.languages.interface import Item
+from instrument.languages.machine.programs import walk
+from instrument.runs.model import Unit, WrongStep
+
+_SHOWN = 200
+_SIMPLE = re.compile(r"([0-9]{1,18})([-+*/])([0-9]{1,18})=([0-9]{1,18})")
+_TRACE_LINE = re.compile(
+    r"^[-*+•>#`_ \t]*+(?:[0-9]++[.)][*`_ ]++)?(?P<line>step *+(?P<number>[0-9]{1,9})[*`_ ]*+[:.)][*`$ ]*+"
+    r"(?P<register>[a-z_]\w*+)[*` ]*+=(?P<value>[^\n#]*+))",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def first_wrong_step(unit: Unit, text: str) -> WrongStep | None:
+    if unit.item is not None and unit.language in (TWO_REGISTER, REGISTER_MACHINE):
+        wrong = _wrong_assignment(unit.language, unit.item, text)
+        if wrong:
+            return wrong
+    return _wrong_calculation(text) if "<<" in text else None
+
+
+def _wrong_calculation(text: str) -> WrongStep | None:
+    size = 0
+    for position, step in enumerate(islice(STEP.finditer(text), limits.SOLUTION_STEPS), 1):
+        written, closed = step.groups()
+        if (size := size + len(written)) > limits.SOLUTION_STEP_CHARACTERS:
+            break
+        if not closed or _plainly_holds(written):
+            continue
+        expression, _, claim = written.rpartition("=")
+        try:
+            calculation = calculate(expression, claim)
+        except Refusal:
+            continue
+        if calculation.agreement is Agreement.WRONG:
+            message = calculation.disagreement("the result", "STEP_MISMATCH").message
+            return WrongStep(position, clip(written, _SHOWN), message)
+    return None
+
+
+def _plainly_holds(step: str) -> bool:
+    """A short cut for one operation on whole numbers. No step is called wrong without both paths."""
+    if not (simple := _SIMPLE.fullmatch(step)):
+        return False
+    left, sign, right, claim = int(simple[1]), simple[2], int(simple[3]), int(simple[4])
+    if sign == "/":
+        return left == claim * right
+    return claim == (left * right if sign == "*" else left + right if sign == "+" else left - right)
+
+
+def _wrong_assignment(language: str, item: Item, text: str) -> WrongStep | None:
+    truth = None
+    for line in _TRACE_LINE.finditer(text):
+        number = int(line["number"])
+        try:
+            stated = read_claim(line["value"].rpartition("=")[2].strip("*`_$.,; \t\r")).value
+            truth = _assignments(language, item) if truth is None else truth
+        except Refusal as refusal:
+            if refusal.findings[0].code in ("NOT_A_NUMBER", "NUMBER_LIMIT"):
+                continue
+            return None
+        if number > len(truth):
+            message = f"the program runs only {len(truth):,} assignments"
+        elif number and (line["register"].lower(), stated) != (
+            truth[number - 1][0].lower(),
+            [truth[number - 1][1], 1],
+        ):
+            message = "step {} makes {} = {}".format(number, *truth[number - 1])
+        else:
+            continue
+        return WrongStep(number, clip(line["line"].strip(), _SHOWN), message)
+    return None
+
+
+def _assignments(language: str, item: Item) -> list[tuple[str, int]]:
+    """The register and the new value of each instruction that runs."""
+    trace, _ = run_both_paths(pair_for(language), item)
+    if language == TWO_REGISTER:
+        targets = [step["dst"] for step in item["program"]]
+        return [(target, row["after"][target]) for target, row in zip(targets, trace, strict=True)]
+    statements = [statement for _, statement in walk(item["program"])]
+    return [(statements[row["at"]]["dst"], row["value"]) for row in trace if type(row["value"]) is not bool]
