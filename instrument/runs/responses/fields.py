@@ -6,7 +6,7 @@ from instrument.core.findings import Finding
 from instrument.core.strict_json import Number, describe, lenient_json
 from instrument.runs.supplied import Supplied
 
-CUT_OFF = ("length", "max_tokens", "model_length", "max_output_tokens")
+CUT_OFF = ("length", "max_tokens", "model_length", "max_output_tokens", "content_filter")
 _VERDICTS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
     ("false", "no", "0", "0.0"), False
 )

@@ -78,7 +78,7 @@ def _from_document(scanner: Scanner) -> Iterator[Supplied]:
     scanner.peek()
     for key in scanner.members():
         if key == "eval":
-            model = as_text(_picked(scanner, ("model",))[0].get("model"))
+            model = _model(scanner)
         elif key == "samples" and scanner.peek() == b"[":
             for _ in scanner.elements():
                 yield _sample(Supplied(scanner.line, worker=model), *_picked(scanner, _FIELDS))
@@ -91,7 +91,7 @@ def _from_document(scanner: Scanner) -> Iterator[Supplied]:
 def _from_archive(archive: Archive, header: str) -> Iterator[Supplied]:
     members = [found for name in archive.names if (found := _MEMBER.fullmatch(name))]
     archive.check_size([found[0] for found in members])
-    model = _model(Scanner(archive.chunks(header)))
+    model = _header_model(Scanner(archive.chunks(header)))
     # Members stand in the order in which their calls happened to end.
     for found in sorted(members, key=lambda found: (int(found[2]), found[1])):
         base = Supplied(None, found[1], worker=model, attempt=int(found[2]))
@@ -102,12 +102,16 @@ def _from_archive(archive: Archive, header: str) -> Iterator[Supplied]:
 
 
 def _model(scanner: Scanner) -> str | None:
+    return as_text(_picked(scanner, ("model",))[0].get("model"))
+
+
+def _header_model(scanner: Scanner) -> str | None:
     model = None
     if scanner.peek() != b"{":
         raise scanner.unexpected("the header of an Inspect log")
     for key in scanner.members():
         if key == "eval":
-            model = as_text(_picked(scanner, ("model",))[0].get("model"))
+            model = _model(scanner)
         else:
             scanner.value()
     return model
@@ -166,7 +170,7 @@ def _read_output(supplied: Supplied, fields: dict[str, Any]) -> None:
     match fields.get("output"):
         case {"choices": [{"message": {"content": str() | list() as parts}} as choice, *_]}:
             supplied.text = content(parts)
-            supplied.cut_off = choice.get("stop_reason") in (*CUT_OFF, "content_filter")
+            supplied.cut_off = choice.get("stop_reason") in CUT_OFF
         case {"completion": str(text)} if text:
             supplied.text = text
         case {"choices": []}:

@@ -62,7 +62,7 @@ def _choice(base: Supplied, choice: Any) -> Supplied:
     text = content(message.get("content") or "") if type(message) is dict else as_text(at(choice, "text"))
     if text is None:
         return replace(base, unreadable="the choice has no text")
-    return replace(base, text=text, cut_off=choice.get("finish_reason") in (*CUT_OFF, "content_filter"))
+    return replace(base, text=text, cut_off=choice.get("finish_reason") in CUT_OFF)
 
 
 def _output(base: Supplied, output: list[Any]) -> Supplied:
