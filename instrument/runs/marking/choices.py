@@ -13,7 +13,8 @@ _LEADING = re.compile(
 )
 _LETTER = re.compile(r"(?<![\w'’°/-])(?<!\w\.)[A-Z](?![\w'’-]|\.\w)")
 _NAMED = re.compile(
-    r"\(([A-Z])\)|(?:^|(?<= ))([A-Z])\)|^([A-Z])[.:] |(?:\b(?:or|and)|[,/&]) ?\(?([A-HJ-Z])\b(?! (?!is)[a-z])",
+    r"\(([A-Z])\)|(?:^|(?<= ))([A-Z])\)|^([A-Z])[.:] "
+    r"|(?:\b(?:or|and)|[,/&]) ?\(?([A-HJ-Z])\b(?! (?!is)[a-z])",
     re.MULTILINE,
 )
 # "A" and "I" before a word are English, unless that word makes them the subject or one of a list.

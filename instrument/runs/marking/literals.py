@@ -5,7 +5,15 @@ from functools import lru_cache
 
 from instrument.core.findings import Refusal
 from instrument.languages.literals import equal, read_literal
-from instrument.runs.marking.locating import Span, Unread, locate, trimmed, unwrapped
+from instrument.runs.marking.locating import (
+    Span,
+    Unread,
+    after_first_marker,
+    locate,
+    only_fence,
+    trimmed,
+    unwrapped,
+)
 from instrument.runs.model import Unit
 
 _key = lru_cache(maxsize=256)(read_literal)
@@ -27,8 +35,11 @@ def is_whole(text: str) -> bool:
 
 def judge(unit: Unit, text: str) -> tuple[Span, bool]:
     key = _key(unit.key.strip())
-    span = None
+    span, tried = None, set()
     for span in _candidates(text):
+        if span in tried:
+            continue
+        tried.add(span)
         try:
             value = read_literal(text[span[0] : span[1]])
         except Refusal:
@@ -44,6 +55,10 @@ def _candidates(text: str) -> Iterator[Span]:
     if text.startswith("`", whole[0]):
         yield unwrapped(text, *locate(text, markers=False)[:2])
     place = locate(text)
+    if not place.marked and (fenced := only_fence(text)):
+        yield fenced
+    if place.marked and (line := after_first_marker(text, place.start)) and is_whole(text[slice(*line)]):
+        yield line
     if place.marked and text[place.start] in "[({" and text[place.end : place.reach].strip():
         yield unwrapped(text, place.start, place.reach)
     # In "the answer is 5." the stop ends the sentence; it does not make a float.

@@ -57,7 +57,7 @@ class Place(NamedTuple):
 
 
 def without_reasoning(text: str) -> str:
-    """Blank out the reasoning blocks. A closing tag with no opening one ends a block that the prompt began."""
+    """Blank out the reasoning blocks. A lone closing tag ends a block that the prompt began."""
     if not _REASONING.search(text):
         return text
     parts: list[str] = []
@@ -93,6 +93,19 @@ def locate(text: str, markers: bool = True) -> Place:
     if start == end:
         raise Unread(NONE)
     return Place(start, end, place.marked, place.reach)
+
+
+def after_first_marker(text: str, offset: int) -> Span | None:
+    """The rest of the line that holds `offset`, from its first marker, if that ends before `offset`."""
+    marker = _MARKER.search(text, text.rfind("\n", 0, offset) + 1, offset)
+    end = text.find("\n", offset)
+    return unwrapped(text, marker.end(), len(text) if end < 0 else end) if marker else None
+
+
+def only_fence(text: str) -> Span | None:
+    """What the text's one code fence holds."""
+    fence = _FENCE.search(text) if text.count("```") == 2 else None
+    return trimmed(text, fence.end(), text.find("```", fence.end())) if fence else None
 
 
 def _after(marker: re.Match[str], text: str) -> Place:

@@ -20,7 +20,7 @@ _NUMBER = re.compile(
     rf"|{_SIGN}(?:\\?[$€£¥] ?{_SIGN})?{_DIGITS}(?: ?\\?%| ?/ ?[0-9]++)?"
 )
 _SPELLING = str.maketrans("", "", "\\{}! ")
-_STATEMENT_END = re.compile(r"[.!][*_$\"]{0,3}+\s++(?=[A-Z])|[, ] ?(?:because|since|which)\b")
+_STATEMENT_END = re.compile(r"[.!][*_$\"]{0,3}+\s++(?=[A-Z])|[, ] ?(?:because|since|which)\b|<\|\w++\|>|</s>")
 _SECOND_THOUGHT = re.compile(r"(?:or|maybe|perhaps|possibly|no|wait|actually)\b", re.IGNORECASE)
 _MARKUP = re.compile(
     r"\\(?:text(?:bf|rm)?|math(?:rm|bf)|mbox|displaystyle|quad|left|right)\b|\\[ ,;!()\[\]$]|\^\{?\\circ"
@@ -29,13 +29,13 @@ _MARKUP = re.compile(
 _NAMED = re.compile(r"\s*+[A-Za-z]++\s*+=")
 _PLAIN = re.compile(r"(?:[^\W\d_π²³¹¼-¾⁰-₟⅐-↋]|[\s.,:;'’\"“”]|(?<!\w)\(|\)|(?<=[A-Za-z ])!)*+")
 _WORD = re.compile(r"[^\W\d_]++(?:['’]t\b)?")
-_TOUCHING = re.compile(r"(?!(?:kg|g|mg|km|cm|mm|ml|ft|lbs?|oz|mph|h|hrs?|min|am|pm)\b)[^\W_]| [kKMB]\b")
+_TOUCHING = re.compile(r"\.\.|(?!(?:kg|g|mg|km|cm|mm|ml|ft|lbs?|oz|mph|h|hrs?|min|am|pm)\b)[^\W_]| [kKMB]\b")
 _QUALIFIER = re.compile(
     r"not|no|never|cannot|\w+n['’]t|n?either|n?or|maybe|perhaps|possibly|between|than|least|most|except"
     r"|unless|wrong|incorrect|minus|negative|plus|squared|cubed|root|sqrt|pi|factorial|twice|double"
     r"|half|halves|thirds?|quarters?|(?:dozen|hundred|thousand|million|billion|trillion|lakh|crore)s?|bn"
-    r"|zero|two|three|four|five|six|seven|eight|nine|ten"
 )
+_SPELLED_RANGE = re.compile(r" (?:and|to) (?:two|three|four|five|six|seven|eight|nine|ten)\b")
 _BOUND = re.compile(r"\b(?:over|under|above|below|up to|almost|nearly)\s*+\Z", re.IGNORECASE)
 
 
@@ -52,7 +52,10 @@ _key = lru_cache(maxsize=4096)(read_claim)
 
 def judge(unit: Unit, text: str) -> tuple[Span, bool]:
     key = _key(unit.key)
-    place = locate(text, not is_whole(text))
+    quoted = is_whole(text)
+    place = locate(text, markers=not quoted)
+    if quoted and not _NUMBER.fullmatch(text, place.start + 1, place.end - 1):
+        raise Unread("the response is a literal, not a number", (place.start, place.end))
     if alone := _NUMBER.fullmatch(text, place.start, place.end):
         span, claim = alone.span(), _claim(alone)
     else:
@@ -105,7 +108,8 @@ def _check_context(text: str, statement: Span, number: Span) -> None:
     rest = f"{before} {_MARKUP.sub(' ', after)}" if after[:1] != "!" else f"{before} {after[1:]}"
     if touching or not _PLAIN.fullmatch(rest):
         raise Unread("the number is part of something that cannot be read", statement)
-    if _BOUND.search(before[-40:]) or any(map(_QUALIFIER.fullmatch, set(_WORD.findall(rest.lower())))):
+    words = set(_WORD.findall(rest.lower()))
+    if _BOUND.search(before[-40:]) or _SPELLED_RANGE.match(after) or any(map(_QUALIFIER.fullmatch, words)):
         raise Unread("a word denies, hedges or scales the number", statement)
 
 
