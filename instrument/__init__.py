@@ -33,6 +33,11 @@ if TYPE_CHECKING:
     from instrument.gate.counts import gate_counts as gate_counts
     from instrument.gate.records import record as record
     from instrument.pages.audits import report_audit as report_audit
+    from instrument.pages.run_page import write_report as write_report
+    from instrument.runs.comparing import compare as compare
+    from instrument.runs.grading import grade as grade
+    from instrument.runs.replaying import replay as replay
+    from instrument.runs.reports import report as report
 
 _EXPORTS = {
     "audit.auditing": ("audit_keys",),
@@ -56,6 +61,11 @@ _EXPORTS = {
     "gate.counts": ("gate_counts",),
     "gate.records": ("record",),
     "pages.audits": ("report_audit",),
+    "runs.comparing": ("compare",),
+    "runs.grading": ("grade",),
+    "runs.replaying": ("replay",),
+    "runs.reports": ("report",),
+    "pages.run_page": ("write_report",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

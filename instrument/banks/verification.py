@@ -37,7 +37,7 @@ class Bank:
     notes: tuple[Finding, ...]
 
     def items(self) -> Iterator[Item]:
-        return _items(self.manifest)
+        return stored_items(self.manifest)
 
 
 @dataclass
@@ -140,11 +140,12 @@ def _read_file(tally: _Tally, jobs: int, executor: "Executor | None") -> None:
 def _check_evidence(tally: _Tally) -> None:
     manifest = tally.manifest
     claims, records, digest = manifest.fields["provenance"], read_records(manifest), tally.items.hexdigest()
-    found = evidence_findings(claims, records, manifest.pair, digest, partial(_items, manifest))
+    found = evidence_findings(claims, records, manifest.pair, digest, partial(stored_items, manifest))
     tally.findings += map(manifest.place, found)
 
 
-def _items(manifest: Manifest) -> Iterator[Item]:
+def stored_items(manifest: Manifest) -> Iterator[Item]:
+    """The items of a bank whose fields have been checked."""
     if manifest.inline:
         yield from manifest.fields["items"]
         return

@@ -95,3 +95,5 @@ FRUITLESS_DRAWS = 60_000
 
 # Workers times items. Each pair has two counters, and a missing response still makes a row.
 RUN_CELLS = 20_000_000
+# A response is stored on one row with its result, and that row must stay within ROW_BYTES.
+RESPONSE_BYTES = 3_900_000

@@ -26,6 +26,7 @@ from instrument.core.findings import (
 )
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import lenient_json, pretty
+from instrument.gate.layers import LAYERS, layer_record
 
 FORMAT = "instrument.validation.v1"
 _REMEDY = "`instrument record` renews it"
@@ -98,8 +99,9 @@ def stale_findings(path: str) -> list[Finding]:
 
 
 def _banks(root: StrPath, manifests: list[str], folder: str) -> dict[str, str]:
-    """Each record's file, with its manifest."""
-    saved = {file: _manifest_of(file) for file in _matches(folder, "*.json")}
+    """Each record's file, with its manifest or, for a layer, its folder of fixtures."""
+    files = [*_matches(folder, "*.json"), *_matches(folder, "layers/*.json")]
+    saved = {file: _manifest_of(file) for file in files}
     banks = {file: manifest for file, manifest in saved.items() if manifest is not None}
     by_manifest = {os.path.realpath(manifest): file for file, manifest in banks.items()}
     chosen = {} if manifests else dict(banks)
@@ -112,6 +114,9 @@ def _banks(root: StrPath, manifests: list[str], folder: str) -> dict[str, str]:
                 "RECORD_SETUP", f"{file} is the record of another bank; rename this one", file=manifest
             )
         chosen[file] = manifest
+    for layer in () if manifests else LAYERS:
+        for fixtures in _matches(root, f"fixtures/{layer}/responses.jsonl"):
+            chosen.setdefault(os.path.join(folder, "layers", f"{layer}.json"), os.path.dirname(fixtures))
     if not chosen:
         raise Refusal(
             "RECORD_SETUP", "there is no bank to record: name a manifest, or keep one in fixtures/NAME/"
@@ -136,13 +141,16 @@ def _manifest_of(file: str) -> str | None:
         return None
     if not isinstance(saved, dict) or saved.get("schema") != FORMAT:
         return None
-    named = saved.get("manifest")
+    named = saved.get("manifest", saved.get("fixtures"))
     # A record that has lost its manifest's name is still ours, and must not pass for a stranger's.
     relative = named if isinstance(named, str) and named.isprintable() else "(no manifest named)"
     return os.path.normpath(os.path.join(os.path.dirname(file), relative))
 
 
 def _fresh_record(manifest: str, file: str) -> dict[str, Any]:
+    relative = Path(os.path.relpath(manifest, os.path.dirname(file) or ".")).as_posix()
+    if os.path.basename(manifest) in LAYERS:
+        return layer_record(manifest) | {"schema": FORMAT, "fixtures": relative}
     verdict = verify(manifest, self_check=True)
     if verdict.bank is None or verdict.code:
         raise Refusal.of(verdict.findings)
@@ -153,7 +161,6 @@ def _fresh_record(manifest: str, file: str) -> dict[str, Any]:
         row["case_sha256"] = digest_bytes(lenient_json({"edits": case.edits, "rehash": case.rehash}))
     for row, item in zip(fields.get("items", ()), verdict.bank.items(), strict=False):
         row["spec_sha256"] = item["spec_sha256"]
-    relative = Path(os.path.relpath(manifest, os.path.dirname(file) or ".")).as_posix()
     pinned = verdict.bank.manifest.fields["runtime"]["version"]
     return fields | {"schema": FORMAT, "manifest": relative, "pinned_runtime_version": pinned}
 

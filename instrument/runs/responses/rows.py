@@ -52,16 +52,16 @@ def _fill(supplied: Supplied, fields: dict[str, Any]) -> None:
     supplied.cut_off = get("finish_reason") in CUT_OFF
     supplied.error = failure(get("error"))
     if (response := get("response")) is not None:
-        supplied.text = response if type(response) is str else _literal(response)
+        supplied.text = response if type(response) is str else python_literal(response)
     elif supplied.error is None:
         if "response" not in fields:
             raise Unreadable("the row has no `response`")
         supplied.error = "the response is null"
 
 
-def _literal(value: Any) -> str:
+def python_literal(value: Any) -> str:
     if type(value) is list:
-        return f"[{', '.join(map(_literal, value))}]"
+        return f"[{', '.join(map(python_literal, value))}]"
     if type(value) is dict:
-        return "{" + ", ".join(f"{key!r}: {_literal(member)}" for key, member in value.items()) + "}"
+        return "{" + ", ".join(f"{key!r}: {python_literal(member)}" for key, member in value.items()) + "}"
     return value.text if type(value) is Number else repr(value)

@@ -1,0 +1,39 @@
+"""`instrument grade` and `instrument replay`."""
+
+from typing import Any
+
+import click
+
+import instrument
+from instrument.cli.reporting import force_option, json_option, report
+
+
+@click.command()
+@click.argument("bank")
+@click.argument("responses", metavar="RESPONSES...", nargs=-1, required=True)
+@click.option("--out", metavar="RUN", required=True, help="The folder to seal the run in.")
+@click.option("--worker", metavar="NAME", help="The worker of rows that name none.")
+@click.option("--id-field", metavar="NAME", help="The field of BANK that holds the id.")
+@click.option("--key-field", metavar="NAME", help="The field of BANK that holds the key.")
+@force_option
+@json_option
+def grade(bank: str, responses: tuple[str, ...], out: str, as_json: bool, **options: Any) -> None:
+    """Grade responses into a run that replays.
+
+    BANK is a manifest, or any file that `audit` reads.
+    """
+    from instrument.pages.grading import graded_lines
+
+    report(lambda: instrument.grade(bank, responses, out, **options), graded_lines, as_json)
+
+
+@click.command()
+@click.argument("run")
+@click.option("--allow-drift", is_flag=True, help="Pass if only the tool changed, and no verdict.")
+@click.option("--expect", metavar="DIGEST", help="The run's digest, as published elsewhere.")
+@json_option
+def replay(run: str, as_json: bool, **options: Any) -> None:
+    """Grade a run again, and compare the whole record."""
+    from instrument.pages.grading import replay_lines
+
+    report(lambda: instrument.replay(run, **options), replay_lines, as_json)

@@ -1,0 +1,61 @@
+"""Terminal views of `grade` and `replay`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from instrument.core.findings import has_error
+from instrument.pages.terminal import counted, finding_lines, plain, refusal_lines, styled, table_lines
+
+if TYPE_CHECKING:
+    from instrument.core.replays import Replay
+    from instrument.runs.grading import Graded
+
+_SHOWN_PER_CODE = 5
+_ERRORS = ("worker_error", "result_manifest_error", "verification_error")
+_REMARKS = {
+    "missing": "responses missing",
+    "repeated": "rows repeated",
+    "unbound": "rows without an item",
+    "harness_differs": "verdicts that differ from the harness's",
+    "right_after_wrong_step": "right answers after a wrong step",
+}
+
+
+def graded_lines(graded: "Graded") -> list[str]:
+    seen, shown = Counter[str](), []
+    for finding in graded.findings:
+        seen[finding.code] += 1
+        shown += [finding] * (seen[finding.code] <= _SHOWN_PER_CODE)
+    workers = graded.workers
+    ks = [k for k in ("5", "10") if any(k in row["pass_at"] for row in workers.values())]
+    rows = [
+        (
+            name,
+            *(f"{row[field]:,}" for field in ("attempts", "supported", "rejected", "inconclusive")),
+            f"{sum(row[state] for state in _ERRORS):,}",
+            f"{row['accuracy']:.1%}",
+            *(f"{row['pass_at'][k]:.1%}" if k in row["pass_at"] else "" for k in ks),
+        )
+        for name, row in workers.items()
+    ]
+    columns = ("worker", "attempts", "supported", "rejected", "inconclusive", "errors", "accuracy")
+    what = f"{counted(graded.summary['attempts'], 'attempt')} at {counted(graded.summary['items'], 'item')}"
+    return [
+        *finding_lines(shown),
+        *table_lines((*columns, *(f"pass@{k}" for k in ks)), rows),
+        *(f"{words}: {graded.summary[name]:,}" for name, words in _REMARKS.items() if graded.summary[name]),
+        f"{styled('graded', 'good')}: {what}, in {plain(graded.folder)}. `instrument report` shows each.",
+        f"run_digest {graded.run_digest}",
+    ]
+
+
+def replay_lines(replay: "Replay") -> list[str]:
+    from instrument.core.replays import MEANING
+
+    if has_error(replay.findings):
+        return refusal_lines(replay.findings, replay.status)
+    return [
+        *finding_lines(replay.findings),
+        f"{styled(replay.status.replace('_', ' '), 'good')}: {replay.saved_digest}",
+        MEANING,
+    ]

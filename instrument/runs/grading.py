@@ -1,0 +1,155 @@
+"""`grade`: responses and a bank in, a sealed run out."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+from instrument.audit.datasets import files_read
+from instrument.audit.layouts import Choices
+from instrument.core import limits, progress
+from instrument.core.files import StrPath, file_names
+from instrument.core.findings import Finding, Refusal, Severity, clip
+from instrument.core.outputs import Outputs
+from instrument.core.sealed import RECORD, Rows, write_record
+from instrument.core.strict_json import canonical
+from instrument.runs.intake import Intake
+from instrument.runs.ledger import ATTEMPTS, ITEMS, Ledger
+from instrument.runs.model import PREFIX, Attempt, Unit
+from instrument.runs.protocols import ProtocolWatch
+from instrument.runs.responses import open_responses
+from instrument.runs.unit_store import UnitStore
+from instrument.runs.units import open_units
+
+
+@dataclass(frozen=True)
+class Graded:
+    folder: str
+    run_digest: str
+    summary: dict[str, Any]
+    """As the record has it, with rates as decimal strings."""
+    formats: tuple[str, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def workers(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: row
+            | {
+                "accuracy": float(row["accuracy"]),
+                "pass_at": {k: float(v) for k, v in row["pass_at"].items()},
+            }
+            for name, row in self.summary["workers"].items()
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        return self.summary | {
+            "status": "graded",
+            "run": self.folder,
+            "run_digest": self.run_digest,
+            "formats": list(self.formats),
+            "workers": self.workers,
+            "findings": [finding.to_json() for finding in self.findings],
+        }
+
+
+@dataclass
+class _Remarks:
+    """The first findings of each code, so that a flood of one kind hides no other."""
+
+    kept: list[Finding] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, finding: Finding) -> None:
+        self.counts[finding.code] += 1
+        if self.counts[finding.code] <= limits.FINDINGS:
+            self.kept.append(finding)
+
+    def __iter__(self) -> Iterator[Finding]:
+        yield from self.kept
+        for code, count in self.counts.items():
+            if count > limits.FINDINGS:
+                message = f"there are {count:,} of {code} in all; `instrument report` shows every attempt"
+                yield Finding("TOO_MANY_FINDINGS", message, Severity.NOTE)
+
+
+def grade(
+    bank: StrPath,
+    responses: StrPath | Iterable[StrPath],
+    out: StrPath,
+    *,
+    worker: str | None = None,
+    id_field: str | None = None,
+    key_field: str | None = None,
+    force: bool = False,
+) -> Graded:
+    """Grade each response into the folder `out`. `worker` names the worker of rows that name none."""
+    (bank_file,), files, remarks = file_names(bank), file_names(responses), _Remarks()
+    with Outputs(force=force, inputs=files_read([bank_file, *files])) as outputs:
+        outputs.check(os.path.join(out, RECORD))
+        with open_units(bank_file, Choices(id_field, None, key_field)) as found:
+            units, items = _store(found.units, outputs.open(os.path.join(out, ITEMS)), bank_file, remarks)
+        ledger, watch = Ledger(units, outputs.open(os.path.join(out, ATTEMPTS))), ProtocolWatch(found.bank)
+        intake = Intake(ledger, worker)
+        formats = [
+            _enter_file(source, file, intake, ledger, watch, remarks) for source, file in enumerate(files, 1)
+        ]
+        if not ledger.rows.count:
+            raise Refusal("NO_RESPONSES", "there is no response to grade", file=next(iter(files), None))
+        for attempt in ledger.enter_missing():
+            message = f"{attempt.response.worker} has no response for the item"
+            remarks.add(Finding("RESPONSE_MISSING", message, Severity.NOTE, attempt.response.item_id))
+        departures = list(watch.departures(ledger.tally))
+        record = ledger.record(
+            {"bank": found.about, "responses": formats, "departures": departures}, items.to_json()
+        )
+        digest = write_record(outputs, out, record)
+    findings = (*found.notes, *_protocol_findings(departures, watch, bank_file), *remarks)
+    return Graded(os.fspath(out), PREFIX + digest, record["summary"], tuple(formats), findings)
+
+
+def _store(found: Iterable[Unit], stream: IO[bytes], file: str, remarks: _Remarks) -> tuple[UnitStore, Rows]:
+    units, rows = UnitStore(), Rows(stream)
+    for unit in progress.counted(found, "reading keys"):
+        row = canonical(unit)
+        if not units.add(unit.id, row):
+            message = "an earlier item has the same id, so a response could be for either; see --id-field"
+            raise Refusal("DUPLICATE_ITEM_ID", message, item_id=clip(unit.id, 200), file=file)
+        if unit.key_fault:
+            remarks.add(Finding("KEY_UNUSABLE", unit.key_fault, Severity.REVIEW, clip(unit.id, 200), file))
+        rows.add(row)
+    return units, rows
+
+
+def _enter_file(
+    source: int, file: str, intake: Intake, ledger: Ledger, watch: ProtocolWatch, remarks: _Remarks
+) -> str:
+    with open_responses(file) as (format_name, rows):
+        for row, response in intake.responses(source, progress.counted(rows, "grading")):
+            attempt = ledger.enter(response)
+            watch.see(response.item_id, row.prompt)
+            if response.repeated or response.unreadable or attempt.work_unit_digest is None:
+                remarks.add(_remark(attempt).placed(item_id=response.item_id, file=file, line=row.line))
+    name: str = format_name
+    return name
+
+
+def _remark(attempt: Attempt) -> Finding:
+    response = attempt.response
+    if response.unreadable:
+        return Finding("RESPONSE_UNREADABLE", response.unreadable, Severity.REVIEW)
+    if response.repeated:
+        message = f"{response.worker} has answered this item already; the row counts as a further attempt"
+        return Finding("RESPONSE_REPEATED", message, Severity.REVIEW)
+    return Finding("RESPONSE_UNKNOWN_ID", "the bank has no item with this id", Severity.REVIEW)
+
+
+def _protocol_findings(departures: list[str], watch: ProtocolWatch, file: str) -> Iterator[Finding]:
+    for departure in departures:
+        yield Finding("PROTOCOL_DEPARTURE", departure, Severity.REVIEW, file=file)
+    if watch.unseen_prompts:
+        message = (
+            f"responses that came without their prompt, which is thus unchecked: {watch.unseen_prompts:,}"
+        )
+        yield Finding("PROTOCOL_DEPARTURE", message, Severity.NOTE, file=file)

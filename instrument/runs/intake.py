@@ -1,0 +1,90 @@
+"""Match supplied rows with items, workers and attempt numbers. Nothing is merged or dropped."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from instrument.core import limits
+from instrument.core.findings import clip
+from instrument.core.strict_json import canonical
+from instrument.runs.ledger import Ledger
+from instrument.runs.model import Response
+from instrument.runs.supplied import Supplied
+
+DEFAULT_WORKER, UNKNOWN_WORKER = "default", "(unknown)"
+_NAME_CHARACTERS = 250
+_LAST_ATTEMPT = 10**9
+
+
+class Intake:
+    def __init__(self, ledger: Ledger, worker: str | None) -> None:
+        self._ledger, self._worker = ledger, worker or DEFAULT_WORKER
+        self._workers: dict[str, int] = {}
+        self._stated: set[int] = set()
+
+    def responses(self, source: int, rows: Iterable[Supplied]) -> Iterator[tuple[Supplied, Response]]:
+        """Each response must be entered in the ledger before the next is drawn."""
+        workers, orphans = Counter[str](), []
+        for row in rows:
+            if row.unreadable is not None and row.worker is None:
+                orphans.append(row)
+                continue
+            response = self._response(source, row, _text(row.worker or self._worker, _NAME_CHARACTERS))
+            workers[response.worker] += 1
+            yield row, response
+        # An unreadable row counts against the file's worker, if the file has just one.
+        owner = UNKNOWN_WORKER if len(workers) > 1 else next(iter(workers), self._worker)
+        for row in orphans:
+            yield row, self._response(source, row, owner)
+
+    def _response(self, source: int, row: Supplied, worker: str) -> Response:
+        name = self._item_id(row)
+        position = self._ledger.units.positions.get(name or "")
+        tally = self._ledger.tally.workers.get(worker)
+        earlier = tally.attempts_by_item[position] if tally and position is not None else 0
+        stated = row.attempt if row.attempt is not None and 0 <= row.attempt <= _LAST_ATTEMPT else None
+        text, unreadable = None if row.text is None else _text(row.text), row.unreadable
+        # JSON may take six bytes for a character, and the stored row must be readable again.
+        if text and len(text) > limits.RESPONSE_BYTES // 6 and len(canonical(text)) > limits.RESPONSE_BYTES:
+            text, unreadable = None, f"the response takes more than {limits.RESPONSE_BYTES:,} bytes"
+        return Response(
+            name,
+            worker,
+            earlier + 1 if stated is None else stated,
+            text,
+            error=None if row.error is None else _text(row.error, 2_000),
+            unreadable=None if unreadable is None else _text(unreadable, 2_000),
+            cut_off=row.cut_off,
+            repeated=position is not None and self._repeats(worker, position, stated, earlier),
+            harness_correct=row.harness_correct,
+            source=source,
+            line=row.line,
+        )
+
+    def _item_id(self, row: Supplied) -> str | None:
+        known = self._ledger.units.positions
+        name = None if row.item_id is None else _text(row.item_id)
+        if name is not None:
+            return name if name in known else clip(name.strip(), _NAME_CHARACTERS)
+        return (
+            self._ids[row.position] if row.position is not None and 0 <= row.position < len(known) else None
+        )
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        return list(self._ledger.units.positions)
+
+    def _repeats(self, worker: str, position: int, stated: int | None, earlier: int) -> bool:
+        if stated is None:
+            return earlier > 0
+        # One integer for the three, since a million tuples would not fit.
+        cell = self._workers.setdefault(worker, len(self._workers)) * len(self._ledger.units) + position
+        before = len(self._stated)
+        self._stated.add(stated * limits.RUN_CELLS * 2 + cell)
+        return len(self._stated) == before
+
+
+def _text(text: str, width: int | None = None) -> str:
+    """A lone surrogate cannot be stored, and becomes its escape."""
+    text = text if text.isascii() else text.encode(errors="backslashreplace").decode()
+    return text if width is None else clip(text, width)

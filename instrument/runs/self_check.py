@@ -1,0 +1,78 @@
+"""The self-check of grading: what must hold of a small run, and of tampered copies of it."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from instrument.core.digests import digest_bytes
+from instrument.core.findings import Refusal
+from instrument.core.sealed import RECORD
+from instrument.core.strict_json import load_row, pretty
+from instrument.runs.grading import grade
+from instrument.runs.ledger import ATTEMPTS, ITEMS
+from instrument.runs.replaying import replay
+from instrument.runs.reports import report
+
+FIXTURES = ("keys.csv", "responses.jsonl")
+# A name and its outcome; then the file, the text in it and its replacement, and whether to reseal.
+_TAMPERINGS: tuple[tuple[Any, ...], ...] = (
+    ("edited-verdict", "RECORD_DIGEST", ATTEMPTS, b'"rejected"', b'"supported"', False),
+    ("edited-total", "RECORD_SUMMARY", RECORD, b'"rejected": 1', b'"rejected": 0', False),
+    ("resealed-verdict", "RECORD_SUMMARY", ATTEMPTS, b'"rejected"', b'"supported"', True),
+    ("resealed-answer", "differs", ATTEMPTS, b'"answer":"', b'"answer":"1', True),
+    ("response-binding-drift", "RUN_BINDING", ATTEMPTS, b'"text":"', b'"text":"1', True),
+    ("work-unit-binding-drift", "RUN_BINDING", ITEMS, b'"key":"', b'"key":"1', True),
+    ("claimed-authority", "RUN_AUTHORITY", RECORD, b'"merge": false', b'"merge": true', False),
+)
+Check = tuple[str, str, str]
+"""A name, what must be observed, and what was."""
+
+
+def check_runs(fixtures: str) -> list[Check]:
+    """The fixtures have an item `sum` with a right and then a wrong response, and an item `product` with a
+    failed call and then a right response.
+    """
+    keys, responses = (Path(fixtures, name) for name in FIXTURES)
+    with tempfile.TemporaryDirectory(prefix="instrument-") as scratch:
+        run = Path(scratch, "run")
+        grade(keys, responses, run)
+        return [*_report_checks(report(run).to_json()), *_replay_checks(run)]
+
+
+def _report_checks(shown: dict[str, Any]) -> Iterator[Check]:
+    def states(item: str) -> list[str]:
+        return [each["evidence_state"] for each in shown["attempts"] if each["item_id"] == item]
+
+    selection = [shown["human_decision"]["selected_attempt_id"], *shown["authority"].values()]
+    yield "good-supported", "supported", "".join(states("sum")[:1])
+    yield "bad-rejected", "rejected", "".join(states("sum")[1:])
+    yield "disagreement-visible", "True", str(shown["summary"]["verification_disagreement"])
+    yield "decision-pending", "pending", shown["human_decision"]["status"]
+    yield "no-selection", "none", "some" if any(selection) else "none"
+    yield "failure-keeps-its-peer", "worker_error, supported", ", ".join(states("product"))
+
+
+def _replay_checks(run: Path) -> Iterator[Check]:
+    yield "replay-matches", "match", _replayed(run)
+    for name, expected, *edit in _TAMPERINGS:
+        yield name, expected, _replayed(_tampered(run, *edit))
+
+
+def _replayed(folder: Path) -> str:
+    try:
+        return replay(folder).status
+    except Refusal as refusal:
+        return refusal.code
+
+
+def _tampered(run: Path, name: str, old: bytes, new: bytes, reseal: bool) -> Path:
+    copy = Path(shutil.copytree(run, run.with_name("copy"), dirs_exist_ok=True))
+    data = (copy / name).read_bytes().replace(old, new, 1)
+    (copy / name).write_bytes(data)
+    if reseal:
+        record = load_row((copy / RECORD).read_bytes(), "RECORD_SHAPE")[0]
+        record["files"][name]["sha256"] = digest_bytes(data)
+        (copy / RECORD).write_bytes(pretty(record))
+    return copy

@@ -1,0 +1,135 @@
+"""Work units from a manifest, or from any data set that an audit reads."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from instrument.audit.datasets import Entry, as_manifest, open_dataset
+from instrument.audit.layouts import Choices
+from instrument.audit.rows import as_text
+from instrument.audit.verdicts import Judgement
+from instrument.banks.manifest import Manifest
+from instrument.banks.pairs import SUITE_SPEC, Pair
+from instrument.banks.questions import target_text
+from instrument.banks.verification import Bank, stored_items, verify_manifest
+from instrument.core.files import StrPath, file_names
+from instrument.core.findings import Finding, Refusal, Severity, clip
+from instrument.languages.arithmetic.lowering import lower
+from instrument.languages.interface import Item
+from instrument.runs.marking import key_kind
+from instrument.runs.model import Unit
+from instrument.runs.responses.rows import python_literal
+
+_QUESTION_CHARACTERS = 2_000
+_KEY_CHARACTERS = 500_000
+
+
+@dataclass(frozen=True)
+class Units:
+    units: Iterator[Unit]
+    about: dict[str, str]
+    """What the record says of the bank. It holds no path."""
+    notes: tuple[Finding, ...] = ()
+    bank: Bank | None = None
+    """Set for a manifest that verified."""
+
+
+def bank_units(manifest: StrPath) -> Iterator[Unit]:
+    with open_units(file_names(manifest)[0], Choices()) as found:
+        yield from found.units
+
+
+@contextmanager
+def open_units(file: str, choices: Choices) -> Iterator[Units]:
+    if manifest := as_manifest(file):
+        yield _of_manifest(manifest)
+        return
+    with open_dataset(file, choices) as (source, entries):
+        yield Units(map(_of_entry, entries), {"format": source.layout.name})
+
+
+def _of_manifest(manifest: Manifest) -> Units:
+    """A wrong key spoils only its own item. Any other fault of a bank refuses it."""
+    bank = None
+    try:
+        bank = verify_manifest(manifest, allow_drift=True)
+        findings = bank.notes
+    except Refusal as refusal:
+        findings = refusal.findings
+        unlisted = any(finding.code == "TOO_MANY_FINDINGS" for finding in findings)
+        if unlisted or any(
+            each.severity is Severity.ERROR and each.code != "KEY_MISMATCH" for each in findings
+        ):
+            raise
+    faults = {each.item_id: each.message for each in findings if each.code == "KEY_MISMATCH"}
+    units = (_of_item(manifest.pair, item, faults.get(item["id"])) for item in stored_items(manifest))
+    about = {"format": manifest.pair.name} | ({"items_sha256": bank.items_sha256} if bank else {})
+    return Units(units, about, tuple(each for each in findings if each.severity is Severity.NOTE), bank)
+
+
+def _of_item(pair: Pair, item: Item, fault: str | None) -> Unit:
+    traced = "input" in item
+    checkable = pair.language.is_checkable(item)
+    return Unit(
+        item["id"],
+        target_text(item),
+        "literal" if pair.name == SUITE_SPEC else "number",
+        item.get("equality", "typed"),
+        item.get("tolerance"),
+        key_fault=fault and f"the key is provably wrong: {fault}",
+        difficulty=pair.language.steps(pair.language.run(item)[0]) if checkable else None,
+        question=_question(item.get("question") or item.get("expression")),
+        language=pair.name if traced else None,
+        item={name: value for name, value in item.items() if name not in ("prompt", "trace")}
+        if traced
+        else None,
+    )
+
+
+def _of_entry(entry: Entry) -> Unit:
+    layout, judgement = entry.layout, entry.judge()
+    question = _question(layout.text(entry.fields, "question") or layout.text(entry.fields, "expression"))
+    if "tests" in layout.roles and judgement.item:
+        return Unit(entry.id, target_text(judgement.item), "literal", "python", question=question)
+    key = _key(entry, judgement)
+    if key is None:
+        why = entry.problem.message if entry.problem else "it is missing, or too long"
+        return Unit(
+            entry.id, "", "text", key_fault=_text(f"the key cannot be read: {why}"), question=question
+        )
+    wrong = [each.message for each in judgement.findings if each.code == "KEY_MISMATCH"]
+    return Unit(
+        entry.id,
+        key,
+        "literal" if layout.language == SUITE_SPEC else key_kind(key),
+        key_fault=_text(f"the key is provably wrong: {wrong[0]}") if wrong else None,
+        difficulty=_difficulty(entry, judgement),
+        question=question,
+    )
+
+
+def _key(entry: Entry, judgement: Judgement) -> str | None:
+    value = entry.fields.get(entry.layout.roles.get("key", ""))
+    if judgement.item and isinstance(judgement.item.get("key"), str):
+        value = judgement.item["key"]
+    elif isinstance(value, list | dict | bool) and entry.layout.name == "keys-only":
+        value = python_literal(value)
+    key = as_text(value) or ""
+    if entry.layout.name == "worked-solution":
+        key = key.rpartition("####")[2].strip().partition("\n")[0]
+    return _text(key.strip()) if key.strip() and len(key) <= _KEY_CHARACTERS else None
+
+
+def _difficulty(entry: Entry, judgement: Judgement) -> int | None:
+    if entry.layout.name == "worked-solution":
+        return judgement.calculations
+    item = judgement.item
+    return len(lower(item["expression"], item.get("numbers"))[1]) if item and "expression" in item else None
+
+
+def _question(text: str | None) -> str | None:
+    return _text(clip(text, _QUESTION_CHARACTERS)) if text else None
+
+
+def _text(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()

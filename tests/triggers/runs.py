@@ -1,0 +1,54 @@
+"""Ways to reach the codes of grading and replay."""
+
+import instrument
+from instrument.core import limits
+from tests.runs.builders import BAD, GOOD, edit_record, edit_rows, graded
+
+
+def observing(work):
+    def trigger(tmp_path, monkeypatch):
+        monkeypatch.setattr(limits, "RUN_CELLS", 2_000)
+        try:
+            return [finding.code for finding in work(tmp_path).findings]
+        except instrument.Refusal as refused:
+            return [finding.code for finding in refused.findings]
+
+    return trigger
+
+
+def grading(*rows, **options):
+    return observing(lambda folder: graded(folder, *rows, **options))
+
+
+def replaying(tamper, **options):
+    def work(folder):
+        tamper(run := graded(folder, GOOD, BAD).folder)
+        return instrument.replay(run, **options)
+
+    return observing(work)
+
+
+def editing(part, reseal=True, **fields):
+    return replaying(lambda run: edit_rows(run, lambda rows: rows[1][part].update(fields), reseal=reseal))
+
+
+TRIGGERS = {
+    "NO_RESPONSES": observing(
+        lambda folder: graded(folder, GOOD) and instrument.grade(folder / "keys.csv", [], folder / "r")
+    ),
+    "RUN_LIMIT": grading(*(GOOD | {"worker": name} for name in "xyz")),
+    "KEY_UNUSABLE": grading(GOOD, keys="id,key\na,\n"),
+    "RESPONSE_UNREADABLE": grading(GOOD, "{"),
+    "RESPONSE_UNKNOWN_ID": grading(GOOD | {"id": "c"}),
+    "RESPONSE_REPEATED": grading(GOOD, GOOD),
+    "RESPONSE_MISSING": grading(GOOD),
+    "RECORD_IO": observing(instrument.replay),
+    "RECORD_SHAPE": editing("result", state="correct"),
+    "RECORD_DIGEST": editing("result", reseal=False, state="supported"),
+    "RECORD_SUMMARY": editing("result", state="supported"),
+    "RECORD_UNEXPECTED": replaying(id, expect="sha256:" + "0" * 64),
+    "RUN_BINDING": editing("response", text="2"),
+    "RUN_AUTHORITY": replaying(lambda run: edit_record(run, authority={})),
+    "REPLAY_DIFFERS": editing("result", answer="2"),
+    "REPLAY_DRIFT": replaying(lambda run: edit_record(run, code_sha256="0" * 64)),
+}
