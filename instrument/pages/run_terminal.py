@@ -9,6 +9,7 @@ from instrument.runs.comparing import Comparison
 from instrument.runs.reports import PublishedReport, RunReport
 
 _LISTED = 20
+_RIGHT_AFTER_WRONG_STEP = 5
 _TONES = {"supported": "good", "rejected": "error"}
 
 
@@ -26,16 +27,18 @@ def report_lines(report: RunReport | PublishedReport) -> Iterator[str]:
     for card in _first_of_each_kind(shown) if large else shown.cards:
         yield from _card_lines(card)
     if large:
-        yield "\nOnly the first of each kind is shown. --json, --markdown and --html FILE show every attempt."
+        yield "\nThese are the first of each kind. --json, --markdown and --html FILE show every attempt."
     yield from ["", shown.decision, *_notes(shown.overview["warnings"])]
 
 
 def _first_of_each_kind(shown: Content) -> Iterator[Card]:
-    seen = {"supported"}
+    seen, lucky = {"supported"}, 0
     for card in shown.cards:
         kinds = {card.state, *card.flags}
         if card.state == "supported" and "step" in card.flags:
-            kinds.add("right after a wrong step")
+            # A score hides these, so the first few each count as a kind.
+            lucky = min(lucky + 1, _RIGHT_AFTER_WRONG_STEP)
+            kinds.add(f"right after a wrong step {lucky}")
         if kinds - seen:
             seen |= kinds
             yield card
