@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from instrument.audit.steps import checked_steps
 from instrument.runs.marking import key_kind, mark
 from instrument.runs.model import Unit
 
@@ -105,6 +106,16 @@ def test_only_a_wrong_calculation_is_a_wrong_step():
     result = mark(plain("9"), "<<x+1=3>> <<10/3=3.33>> <<1/0=2>> <<2+2=4>> <<2*4=9>> <<1+1=3>>\nA: 9")
     assert result.state == "supported"
     assert (result.first_wrong_step.position, result.first_wrong_step.text) == (5, "2*4=9")
+
+
+TERMS = st.sampled_from(["1", "2", "4", "0.5", ".25", "1.50"])
+
+
+@given(st.lists(st.tuples(st.sampled_from("+-*/"), TERMS), max_size=3), TERMS, TERMS)
+def test_short_cut_agrees_with_both_paths(rest, first, claim):
+    text = f"<<{first}{''.join(sign + term for sign, term in rest)}={claim}>>"
+    [step] = checked_steps(text)
+    assert bool(mark(plain("1"), text).first_wrong_step) == (step.result.agreement == "wrong")
 
 
 ADD = {"op": "add", "dst": "a", "src": 2}

@@ -19,6 +19,7 @@ _NUMBER = re.compile(
     r"|(?P<top>[0-9])(?P<bottom>[0-9]))"
     rf"|{_SIGN}(?:\\?[$€£¥] ?{_SIGN})?{_DIGITS}(?: ?\\?%| ?/ ?[0-9]++)?"
 )
+_PLAIN_ENDING = re.compile(r"(?:####|A:|Answer:) (-?[0-9]{1,18})")
 _SPELLING = str.maketrans("", "", "\\{}! ")
 _STATEMENT_END = re.compile(r"[.!][*_$\"]{0,3}+\s++(?=[A-Z])|[, ] ?(?:because|since|which)\b|<\|\w++\|>|</s>")
 _SECOND_THOUGHT = re.compile(r"(?:or|maybe|perhaps|possibly|no|wait|actually)\b", re.IGNORECASE)
@@ -52,6 +53,9 @@ _key = lru_cache(maxsize=4096)(read_claim)
 
 def judge(unit: Unit, text: str) -> tuple[Span, bool]:
     key = _key(unit.key)
+    # The commonest ending needs no search: a last line with only a marker and a whole number.
+    if (ending := _PLAIN_ENDING.fullmatch(text, text.rfind("\n") + 1)) and not key.percent and not unit.item:
+        return ending.span(1), key.value == [int(ending[1]), 1]
     quoted = is_whole(text)
     place = locate(text, markers=not quoted)
     if quoted and not _NUMBER.fullmatch(text, place.start + 1, place.end - 1):

@@ -15,6 +15,9 @@ from instrument.languages.machine.programs import walk
 from instrument.runs.model import Unit, WrongStep
 
 _SHOWN = 200
+_TERM = r"(?:[0-9]{1,15}+(?:\.[0-9]{1,15}+)?+|\.[0-9]{1,15}+)"
+_CHAIN = re.compile(rf"({_TERM}(?:[-+*/]{_TERM}){{0,9}}+)=({_TERM})")
+_OPERAND = re.compile(r"([-+*/]?)(?=[0-9.])([0-9]*+)\.?([0-9]*+)")
 _SIMPLE = re.compile(r"([0-9]{1,18})([-+*/])([0-9]{1,18})=([0-9]{1,18})")
 _TRACE_LINE = re.compile(
     r"^[-*+•>#`_ \t]*+(?:[0-9]++[.)][*`_ ]++)?(?P<line>step *+(?P<number>[0-9]{1,9})[*`_ ]*+[:.)][*`$ ]*+"
@@ -51,13 +54,30 @@ def _wrong_calculation(text: str) -> WrongStep | None:
 
 
 def _plainly_holds(step: str) -> bool:
-    """A short cut for one operation on whole numbers. No step is called wrong without both paths."""
+    """A short cut for steps without brackets. No step is called wrong without both paths."""
     if not (simple := _SIMPLE.fullmatch(step)):
-        return False
+        return _chain_holds(step)
     left, sign, right, claim = int(simple[1]), simple[2], int(simple[3]), int(simple[4])
     if sign == "/":
         return left == claim * right
     return claim == (left * right if sign == "*" else left + right if sign == "+" else left - right)
+
+
+def _chain_holds(step: str) -> bool:
+    if not (chain := _CHAIN.fullmatch(step)):
+        return False
+    # The step holds if its terms, less the claim, sum to zero. Fractions are left unreduced.
+    total, total_below, term, term_below = 0, 1, 0, 1
+    for sign, whole, decimals in _OPERAND.findall(f"{chain[1]}-{chain[2]}"):
+        above, below = int(whole + decimals), 10 ** len(decimals)
+        if sign == "*":
+            term, term_below = term * above, term_below * below
+        elif sign == "/":
+            term, term_below = term * below, term_below * above
+        else:
+            total, total_below = total * term_below + term * total_below, total_below * term_below
+            term, term_below = -above if sign == "-" else above, below
+    return total * term_below + term * total_below == 0
 
 
 def _wrong_assignment(language: str, item: Item, text: str) -> WrongStep | None:
