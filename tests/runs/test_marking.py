@@ -75,6 +75,41 @@ def test_state(key, text, state):
     assert bool(result.reason) == (state == "inconclusive")
 
 
+@pytest.mark.parametrize(
+    ("key", "text", "state"),
+    [
+        ("2", "#### Step 1: Eggs\n9 eggs\n#### Step 2: Money\nShe makes $18.", "inconclusive"),
+        ("1", "#### 1. Understand the problem\nThe total is 20.", "inconclusive"),
+        ("1", "#### Step 1: Eggs", "inconclusive"),
+        ("18", "Answer: 18\n\n#### Explanation\n9 eggs at 2", "supported"),
+        ("16", "Answer: Janet has 16 eggs. She eats 7, so she makes $18.", "inconclusive"),
+        ("1", "Answer:\n1. She has 9 eggs\n2. So 18", "inconclusive"),
+        ("18", "If the answer is 18, we get a contradiction. So it is 20.", "inconclusive"),
+        ("18", "Answer: 18. However, that is wrong; it is 20.", "inconclusive"),
+        ("B", "Answer: B\n\nWhy others fail:\nA: Vitamin A is fat-soluble", "supported"),
+        ("B", "A: B", "supported"),
+        ("A", "A: Vitamin A\nB: Iron", "inconclusive"),
+        ("B", "B) is incorrect", "inconclusive"),
+        ("B", "Answer: B. Or maybe C.", "inconclusive"),
+        ("B", "Answer: B/C", "inconclusive"),
+        ("B", "Answer: B or c", "inconclusive"),
+        ("B", "Answer: B. Wait, actually it is C.", "inconclusive"),
+        ("yes", "Answer: Yes, because it is.", "supported"),
+        ("yes", "So the answer is yes. I hope it helps", "supported"),
+        ("Paris", "The answer is Paris. It is on the Seine.", "supported"),
+        ("Paris", "Paris!", "supported"),
+        ("Paris", "The capital of France is Paris.", "inconclusive"),
+        (r"\frac{1}{2}", "0.5", "supported"),
+        ("18", "Answer: 9 * 2 = 18", "supported"),
+        ("18", "\\boxed{18}\n\nLet me know if the answer is unclear!", "supported"),
+        ("[1, 2]", "It returns `[1, 2]`.", "supported"),
+        ("[1, 2]", "[ANSWER]\nassert f(3) == [1, 2]\n[/ANSWER]", "supported"),
+    ],
+)
+def test_answer_among_headings_working_and_prose(key, text, state):
+    assert mark(plain(key), text).state == state
+
+
 def test_key_kinds():
     keys = ["18", "3/4", "[1]", "True", "B", "(B)", "Paris", ""]
     assert list(map(key_kind, keys)) == ["number"] * 2 + ["literal"] * 2 + ["choice"] * 2 + ["text"] * 2

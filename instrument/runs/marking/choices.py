@@ -3,7 +3,15 @@
 import re
 
 from instrument.runs.marking.literals import is_whole
-from instrument.runs.marking.locating import SEVERAL, Span, Unread, locate, unwrapped
+from instrument.runs.marking.locating import (
+    SEVERAL,
+    STATEMENT_END,
+    Span,
+    Unread,
+    check_not_retracted,
+    locate,
+    unwrapped,
+)
 from instrument.runs.model import Unit
 
 _KEY = re.compile(r"[A-Z]|\([A-Za-z]\)")
@@ -20,6 +28,12 @@ _NAMED = re.compile(
 # "A" and "I" before a word are English, unless that word makes them the subject or one of a list.
 _ENGLISH = re.compile(r"A (?!(?:is|or|and|because|since)\b)\w|I (?!(?:is|or|and)\b)\w")
 _DOUBT = re.compile(r"\b(?:not|never|cannot|n?either|maybe|perhaps|except|wrong|incorrect)\b|n['’]t\b", re.I)
+_ALTERNATIVE = re.compile(r"[)\]*]*+ ?(?:[/&|] ?\(?[A-Za-z]\b|,? ?(?:or|and) \(?(?:[b-hj-z]\b|a\b(?! \w)))")
+_DENIED = re.compile(
+    r"\b(?:is|was|seems|would be) (?:incorrect|wrong|false|not (?:right|correct|the answer))\b"
+    r"|\bisn['’]t (?:right|correct|the answer)\b|^\W*+(?:incorrect|wrong|is not)\b",
+    re.IGNORECASE,
+)
 
 
 def is_choice(key: str) -> bool:
@@ -27,8 +41,14 @@ def is_choice(key: str) -> bool:
 
 
 def judge(unit: Unit, text: str) -> tuple[Span, bool]:
-    place = locate(text, not is_whole(text))
+    place = locate(text, not is_whole(text), options=True)
     start, end = _letter(text, *unwrapped(text, place.start, place.end))
+    if _ALTERNATIVE.match(text, end):
+        raise Unread(SEVERAL, (place.start, place.end))
+    stop = STATEMENT_END.search(text, end, place.end)
+    if _DENIED.search(text[end : stop.start() if stop else place.end]):
+        raise Unread("a word denies or hedges the choice", (place.start, place.end))
+    check_not_retracted(text, end)
     return (start, end), text[start:end].upper() == unit.key.strip().strip("()").upper()
 
 

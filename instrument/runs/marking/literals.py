@@ -1,5 +1,6 @@
 """Answers to a key that is a Python literal. They are read as data, and never run."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -16,6 +17,10 @@ from instrument.runs.marking.locating import (
 )
 from instrument.runs.model import Unit
 
+_CODE_SPAN = re.compile(
+    r"(?:it|the function|the output|the result) (?:is|returns|gives):? `([^`\n]++)`\.?", re.IGNORECASE
+)
+_ASSERTION = re.compile(r"assert \w++\([^\n]*?\) == ")
 _key = lru_cache(maxsize=256)(read_literal)
 
 
@@ -61,5 +66,9 @@ def _candidates(text: str) -> Iterator[Span]:
         yield line
     if place.marked and text[place.start] in "[({" and text[place.end : place.reach].strip():
         yield unwrapped(text, place.start, place.reach)
+    if not place.marked and (code := _CODE_SPAN.fullmatch(text, place.start, place.end)):
+        yield code.span(1)
+    if place.marked and (assertion := _ASSERTION.match(text, place.start, place.end)):
+        yield assertion.end(), place.end
     # In "the answer is 5." the stop ends the sentence; it does not make a float.
     yield unwrapped(text, place.start, place.end)

@@ -1,7 +1,6 @@
 """Where in a response its answer stands. Offsets are always those of the original text."""
 
 import re
-from collections import deque
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -22,6 +21,21 @@ _MARKER = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
+_STEP = r"(?i:step|part|case) ?\d|\d++[.)] ++\**+[^\W\d]"
+_HEADING = re.compile(rf"[ *]*+(?:{_STEP}|(?=[^\n]{{0,200}}?(?<![\\\w])[^\W\d]{{2}})[^\n]{{1,200}}+\n\s*+\S)")
+_SIBLING = re.compile(r"(?:^[ \t*]{0,4}+|[.?!] )B\**+:", re.MULTILINE)
+_COURTESY = re.compile(r"\b(?:me know if|hope) (?:the|this|that|my) \Z", re.IGNORECASE)
+_SUPPOSED = re.compile(
+    r"\b(?:if|unless|whether|suppos(?:e|ing)|assum(?:e|ing))(?: that)? (?:the|our|my) (?:\w+ )?\Z",
+    re.IGNORECASE,
+)
+_RETRACTION = re.compile(
+    r"(?:[.!,;—]|\n)[\s*_(]{0,8}+(?:(?:but|oh|hmm),? )?(?:wait|actually|oops|correction|on second thought|no,"
+    r"|or (?:maybe|perhaps|possibly)|however,? (?=(?:it|that|this)(?: is|['’]s)\b))"
+    r"|\b(?:that|this)(?: is| was|['’]s) (?:wrong|incorrect|a mistake|not (?:right|correct))\b",
+    re.IGNORECASE,
+)
+STATEMENT_END = re.compile(r"[.!][*_$\"]{0,3}+\s++(?=[A-Z])|[, ] ?(?:because|since|which)\b|<\|\w++\|>|</s>")
 _CLOSING_TAG = re.compile(r"</(?:final_)?answer>|\[/answer\]", re.IGNORECASE)
 _BRACE = re.compile(r"\\.|[{}]")
 _GAP = re.compile(r"(?:\s++|[*_]++(?=\s)|(?:\$\$|\\\[)(?=[ \r]*+\n))*+")
@@ -75,12 +89,14 @@ def without_reasoning(text: str) -> str:
     return "".join(parts) + text[done:]
 
 
-def locate(text: str, markers: bool = True) -> Place:
-    """What follows the last marker, or else the whole text."""
-    last = deque(_MARKER.finditer(text), 1) if markers else None
+def locate(text: str, markers: bool = True, options: bool = False) -> Place:
+    """What follows the last marker, or else the whole text. With `options`, `A:` may name an option."""
+    last = _last_marker(text, options) if markers else None
     if last:
-        place = _after(last[0], text)
-        before = text[max(0, last[0].start() - 40) : last[0].start()]
+        place = _after(last, text)
+        before = text[max(0, last.start() - 40) : last.start()]
+        if last[0].endswith("is") and _SUPPOSED.search(before):
+            raise Unread("the answer is only supposed", trimmed(text, place.start, place.end))
         if _OR_AFTER.match(text, place.end) or ("or" in before.lower() and _OR_BEFORE.search(before)):
             raise Unread(SEVERAL, trimmed(text, place.start, place.end))
     else:
@@ -93,6 +109,26 @@ def locate(text: str, markers: bool = True) -> Place:
     if start == end:
         raise Unread(NONE)
     return Place(start, end, place.marked, place.reach)
+
+
+def _last_marker(text: str, options: bool) -> re.Match[str] | None:
+    last, label = None, None
+    for marker in _MARKER.finditer(text):
+        if marker[0][0] == "#" and _HEADING.match(text, marker.end()):
+            continue
+        if marker[0].endswith("is") and _COURTESY.search(text, max(0, marker.start() - 20), marker.start()):
+            continue
+        if options and marker[0] == "A:":
+            label = marker
+        else:
+            last = marker
+    return last or (label if label and not _SIBLING.search(text) else None)
+
+
+def check_not_retracted(text: str, offset: int) -> None:
+    """An answer that ends at `offset` does not count if what follows takes it back."""
+    if _RETRACTION.search(text, offset):
+        raise Unread("the answer is taken back")
 
 
 def after_first_marker(text: str, offset: int) -> Span | None:

@@ -1,6 +1,7 @@
 """Answers to a numeric key: one number, among plain words that do not change what it means."""
 
 import re
+from collections import deque
 from functools import lru_cache
 
 from instrument.banks.pairs import ARITHMETIC, pair_for
@@ -9,7 +10,16 @@ from instrument.core.findings import Refusal
 from instrument.languages.arithmetic.claims import Claim, read_claim
 from instrument.languages.arithmetic.numbers import MINUS_SIGNS, Rational, reduced
 from instrument.runs.marking.literals import is_whole
-from instrument.runs.marking.locating import NONE, SEVERAL, Place, Span, Unread, locate
+from instrument.runs.marking.locating import (
+    NONE,
+    SEVERAL,
+    STATEMENT_END,
+    Place,
+    Span,
+    Unread,
+    check_not_retracted,
+    locate,
+)
 from instrument.runs.model import Unit
 
 _DIGITS = r"(?:[0-9]++(?:(?:,|\{,\}|,\\!|\\,)[0-9]++)*+(?:\.[0-9]++)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
@@ -21,7 +31,10 @@ _NUMBER = re.compile(
 )
 _PLAIN_ENDING = re.compile(r"(?:####|A:|Answer:) (-?[0-9]{1,18})")
 _SPELLING = str.maketrans("", "", "\\{}! ")
-_STATEMENT_END = re.compile(r"[.!][*_$\"]{0,3}+\s++(?=[A-Z])|[, ] ?(?:because|since|which)\b|<\|\w++\|>|</s>")
+_CONCLUSION = re.compile(r"\b(?:so|therefore|thus|hence|in total|altogether)\b", re.IGNORECASE)
+_LIST_ITEM = re.compile(r"(?:[*#]++ ?)?(?:Step [0-9]|[0-9]++[.)]\**+ [^\n]*+\n\s*+\**+[0-9]++[.)])")
+_CALCULATION = re.compile(r"[$(]*+[0-9][0-9 .,$()]*+[-+*/×÷x][-+*/×÷x0-9 .,$()]*+= *+")
+_FRACTION_KEY = re.compile(r"(-?)\\[dt]?frac\{(-?[0-9]++)\}\{([0-9]++)\}")
 _SECOND_THOUGHT = re.compile(r"(?:or|maybe|perhaps|possibly|no|wait|actually)\b", re.IGNORECASE)
 _MARKUP = re.compile(
     r"\\(?:text(?:bf|rm)?|math(?:rm|bf)|mbox|displaystyle|quad|left|right)\b|\\[ ,;!()\[\]$]|\^\{?\\circ"
@@ -42,13 +55,18 @@ _BOUND = re.compile(r"\b(?:over|under|above|below|up to|almost|nearly)\s*+\Z", r
 
 def is_number(key: str) -> bool:
     try:
-        read_claim(key)
+        _read_key(key)
     except Refusal:
         return False
     return True
 
 
-_key = lru_cache(maxsize=4096)(read_claim)
+def _read_key(key: str) -> Claim:
+    fraction = _FRACTION_KEY.fullmatch(key.strip().strip("$"))
+    return read_claim(fraction.expand(r"\1\2/\3") if fraction else key)
+
+
+_key = lru_cache(maxsize=4096)(_read_key)
 
 
 def judge(unit: Unit, text: str) -> tuple[Span, bool]:
@@ -64,8 +82,31 @@ def judge(unit: Unit, text: str) -> tuple[Span, bool]:
         span, claim = alone.span(), _claim(alone)
     else:
         span, claim = _stated(text, place)
+    check_not_retracted(text, span[1])
+    if place.marked:
+        _check_not_working(text, place, span, claim)
+    elif text.startswith("####", text.rfind("\n", 0, span[0]) + 1):
+        raise Unread("the number is in a heading", span)
     same = claim.value == key.value or (claim.percent != key.percent and _written(claim) == _written(key))
     return span, same or _is_exact_value(unit, claim)
+
+
+def _check_not_working(text: str, place: Place, span: Span, claim: Claim) -> None:
+    """A marker may open the working, whose first number is not the answer."""
+    if _LIST_ITEM.match(text, place.start, place.reach):
+        raise Unread("the marker is followed by working", (place.start, place.end))
+    start, end = span[1], place.reach
+    lead = _MARKUP.sub(" ", text[place.start : span[0]])
+    if "=" not in lead and not _WORD.search(lead):
+        # A number that comes first may be explained in later paragraphs, but not overtaken in its own.
+        gap = text.find("\n\n", start, end)
+        end = end if gap < 0 else gap
+        if not (conclusion := _CONCLUSION.search(text, start, end)):
+            return
+        start = conclusion.end()
+    later = deque(_NUMBER.finditer(text, start, end), 1)
+    if later and _claim(later[0]).value != claim.value:
+        raise Unread("the working goes on to another value", (place.start, place.end))
 
 
 def _written(claim: Claim) -> Rational:
@@ -82,10 +123,12 @@ def _is_exact_value(unit: Unit, claim: Claim) -> bool:
 
 def _stated(text: str, place: Place) -> tuple[Span, Claim]:
     start, end = place.start, place.end
-    if place.marked and (stop := _STATEMENT_END.search(text, start, end)):
+    if place.marked and (stop := STATEMENT_END.search(text, start, end)):
         if _SECOND_THOUGHT.match(text, stop.end()):
             raise Unread(SEVERAL, (start, end))
         end = stop.start()
+    if place.marked and (calculation := _CALCULATION.match(text, start, end)):
+        start = calculation.end()
     whole = (start, end) if place.marked else None
     found: tuple[Span, Claim] | None = None
     for count, number in enumerate(_NUMBER.finditer(text, start, end)):

@@ -3,10 +3,20 @@
 import re
 
 from instrument.runs.marking.literals import is_whole
-from instrument.runs.marking.locating import SEVERAL, Span, Unread, locate, trimmed, unwrapped
+from instrument.runs.marking.locating import (
+    SEVERAL,
+    STATEMENT_END,
+    Span,
+    Unread,
+    check_not_retracted,
+    locate,
+    trimmed,
+    unwrapped,
+)
 from instrument.runs.model import Unit
 
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
+_NAME = re.compile(r"[A-Z][a-z]++(?: [A-Z][a-z]++)++")
 
 
 def judge(unit: Unit, text: str) -> tuple[Span, bool]:
@@ -16,18 +26,37 @@ def judge(unit: Unit, text: str) -> tuple[Span, bool]:
         return trimmed(text, 0, len(text)), True
     place = locate(text, not is_whole(text))
     if _folded(text[place.start : place.end]) == key:
+        check_not_retracted(text, place.end)
         return (place.start, place.end), True
     start, end = unwrapped(text, place.start, place.end)
     if end - start > 2 and text[start] + text[end - 1] in ('""', "''", "“”"):
         start, end = start + 1, end - 1
     answer = text[start:end]
     if _folded(answer) == key:
+        check_not_retracted(text, end)
         return (start, end), True
     if _OR.search(answer) and not _OR.search(unit.key):
         raise Unread(SEVERAL, (start, end))
     if not place.marked and "\n" in answer:
         raise Unread("there is no marker, and more than one line")
+    stop = STATEMENT_END.search(text, start, end) if place.marked else None
+    first = unwrapped(text, start, stop.start() if stop else start + len(answer.rstrip("!")))
+    if _folded(text[slice(*first)]) == key:
+        check_not_retracted(text, first[1])
+        return first, True
+    if key and re.search(rf"(?<!\w){re.escape(key)}(?!\w)", _folded(answer)) and _is_prose(answer, key):
+        raise Unread("the key is only part of a longer answer", (start, end))
     return (start, end), False
+
+
+def _is_prose(answer: str, key: str) -> bool:
+    """A longer name, such as New York for York, is another answer and not a sentence."""
+    return not (
+        _NAME.fullmatch(answer)
+        and len(answer.split()) == len(key.split()) + 1
+        and _folded(answer).endswith(key)
+        and not answer.startswith(("The ", "A ", "An "))
+    )
 
 
 def _folded(text: str) -> str:
