@@ -46,7 +46,7 @@ def report(work: Callable[[], R], view: Callable[[R], Iterable[str]], as_json: b
     except Exception as error:
         refusal = error if isinstance(error, Refusal) else _internal_error(error)
         document, lines = refusal.to_json(), refusal_lines(refusal.findings, refusal_status(refusal.findings))
-    _print(_json_text(document) if as_json else "\n".join(lines))
+    print_text(_json_text(document) if as_json else "\n".join(lines))
     sys.exit(_exit_status(document))
 
 
@@ -92,7 +92,7 @@ def _json_text(document: dict[str, Any]) -> str:
     return json.dumps(document, indent=2, sort_keys=True, allow_nan=False)
 
 
-def _print(text: str) -> None:
+def print_text(text: str) -> None:
     encoding = sys.stdout.encoding or "utf-8"
     try:
         click.echo(text.encode(encoding, "backslashreplace").decode(encoding))

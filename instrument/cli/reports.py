@@ -52,7 +52,7 @@ def report(
         if not markdown:
             return _Shown(list(report_lines(found)))
         for block in markdown_blocks(found):
-            reporting._print(block)
+            reporting.print_text(block)
         return _Shown([])
 
     if as_json:

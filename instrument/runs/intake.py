@@ -8,10 +8,10 @@ from instrument.core import limits
 from instrument.core.findings import clip
 from instrument.core.strict_json import canonical
 from instrument.runs.ledger import Ledger
-from instrument.runs.model import Response
+from instrument.runs.model import UNKNOWN_WORKER, Response
 from instrument.runs.supplied import Supplied
 
-DEFAULT_WORKER, UNKNOWN_WORKER = "default", "(unknown)"
+DEFAULT_WORKER = "default"
 _NAME_CHARACTERS = 250
 _LAST_ATTEMPT = 10**9
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 PREFIX = "sha256:"
+UNKNOWN_WORKER = "(unknown)"
 Count = Annotated[int, Meta(ge=0)]
 
 
@@ -44,7 +45,7 @@ class Unit(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, 
     key_fault: str | None = None
     """Why the key cannot be graded against: it is provably wrong, or missing."""
     difficulty: Count | None = None
-    """The steps of its trace, or the calculations of its solution."""
+    """The steps of its trace, or the annotated steps of its solution."""
     question: str | None = None
     language: str | None = None
     item: dict[str, Any] | None = None

@@ -8,7 +8,7 @@ from typing import Any
 
 from instrument.core import limits
 from instrument.core.findings import Refusal
-from instrument.runs.model import Attempt, State
+from instrument.runs.model import UNKNOWN_WORKER, Attempt, State
 
 _PASS_AT = (1, 5, 10)
 _PLACES = 12
@@ -81,8 +81,8 @@ class Tally:
         return self._recommendations[position].bit_count() > 1
 
     def gaps(self) -> list[tuple[str, WorkerTally]]:
-        """The workers that must answer for every item: those that answered for any."""
-        return [(name, each) for name, each in self.workers.items() if any(each.attempts_by_item)]
+        """The workers that must answer for every item: all but the holder of ownerless rows."""
+        return [(name, each) for name, each in self.workers.items() if name != UNKNOWN_WORKER]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -87,7 +87,9 @@ def _of_item(pair: Pair, item: Item, fault: str | None) -> Unit:
 
 
 def _of_entry(entry: Entry) -> Unit:
-    layout, judgement = entry.layout, entry.judge()
+    # No fault in a worked solution proves its key wrong, so there is no need to audit it here.
+    layout = entry.layout
+    judgement = Judgement() if layout.name == "worked-solution" else entry.judge()
     question = _question(layout.text(entry.fields, "question") or layout.text(entry.fields, "expression"))
     if "tests" in layout.roles and judgement.item:
         return Unit(entry.id, target_text(judgement.item), "literal", "python", question=question)
@@ -122,7 +124,8 @@ def _key(entry: Entry, judgement: Judgement) -> str | None:
 
 def _difficulty(entry: Entry, judgement: Judgement) -> int | None:
     if entry.layout.name == "worked-solution":
-        return judgement.calculations
+        role = "solution" if "solution" in entry.layout.roles else "key"
+        return (entry.layout.text(entry.fields, role) or "").count("<<") or None
     item = judgement.item
     return len(lower(item["expression"], item.get("numbers"))[1]) if item and "expression" in item else None
 

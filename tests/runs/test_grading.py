@@ -61,6 +61,14 @@ def test_a_response_that_breaks_the_grader_costs_only_itself(tmp_path, monkeypat
     assert states(graded(tmp_path, GOOD, BAD)) == ["supported", "verification_error"]
 
 
+def test_a_worker_with_only_unknown_ids_still_owes_every_item(tmp_path):
+    assert states(graded(tmp_path, GOOD | {"id": "z"})) == ["result_manifest_error", *["worker_error"] * 2]
+
+
+def test_a_response_that_was_cut_off_is_inconclusive(tmp_path):
+    assert states(graded(tmp_path, GOOD | {"finish_reason": "MAX_TOKENS"}))[0] == "inconclusive"
+
+
 def test_keys_of_every_kind(tmp_path):
     keys = {"n": 1.50, "l": [1, {"k": 0.5}], "t": True, "c": "B", "w": "Paris"}
     rows = zip(keys, ("Answer: 1.5", "[1, {'k': 0.5}]", "True", "The answer is (B).", "paris."), strict=True)

@@ -6,7 +6,16 @@ from typing import Any
 
 from instrument.core.strict_json import Number
 from instrument.readers.rows import Row, fold
-from instrument.runs.responses.fields import CUT_OFF, Unreadable, broken, count, failure, name, verdict
+from instrument.runs.responses.fields import (
+    CUT_OFF,
+    Unreadable,
+    as_text,
+    broken,
+    count,
+    failure,
+    name,
+    verdict,
+)
 from instrument.runs.supplied import Supplied
 
 FIELDS = frozenset(("id", "response", "worker", "attempt", "error", "correct", "finish_reason"))
@@ -49,7 +58,8 @@ def _fill(supplied: Supplied, fields: dict[str, Any]) -> None:
     if supplied.item_id is None:
         raise Unreadable("the row has no `id`")
     supplied.harness_correct = verdict(get("correct"))
-    supplied.cut_off = get("finish_reason") in CUT_OFF
+    if "finish_reason" in fields:
+        supplied.cut_off = (as_text(fields["finish_reason"]) or "").lower() in CUT_OFF
     supplied.error = failure(get("error"))
     if (response := get("response")) is not None:
         supplied.text = response if type(response) is str else python_literal(response)
