@@ -30,14 +30,19 @@ if TYPE_CHECKING:
     from instrument.core.findings import Finding as Finding
     from instrument.core.findings import Refusal as Refusal
     from instrument.core.findings import Severity as Severity
+    from instrument.evidence import replay as replay
+    from instrument.evidence import report as report
     from instrument.gate.counts import gate_counts as gate_counts
     from instrument.gate.records import record as record
+    from instrument.hunts.demo import demo as demo
+    from instrument.hunts.hunting import hunt as hunt
+    from instrument.hunts.rerunning import regress as regress
+    from instrument.hunts.reviews.reviewing import review as review
+    from instrument.hunts.transcripts.judging import judge as judge
     from instrument.pages.audits import report_audit as report_audit
     from instrument.pages.run_page import write_report as write_report
     from instrument.runs.comparing import compare as compare
     from instrument.runs.grading import grade as grade
-    from instrument.runs.replaying import replay as replay
-    from instrument.runs.reports import report as report
 
 _EXPORTS = {
     "audit.auditing": ("audit_keys",),
@@ -63,9 +68,13 @@ _EXPORTS = {
     "pages.audits": ("report_audit",),
     "runs.comparing": ("compare",),
     "runs.grading": ("grade",),
-    "runs.replaying": ("replay",),
-    "runs.reports": ("report",),
     "pages.run_page": ("write_report",),
+    "evidence": ("replay", "report"),
+    "hunts.hunting": ("hunt",),
+    "hunts.rerunning": ("regress",),
+    "hunts.demo": ("demo",),
+    "hunts.transcripts.judging": ("judge",),
+    "hunts.reviews.reviewing": ("review",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -6,6 +6,7 @@ from instrument.cli.audit import audit
 from instrument.cli.bank import bank
 from instrument.cli.explain import explain
 from instrument.cli.gate import gate
+from instrument.cli.hunt import hunt
 from instrument.cli.record import record
 from instrument.cli.reports import compare, report
 from instrument.cli.runs import grade, replay
@@ -13,7 +14,7 @@ from instrument.cli.verify import verify
 
 
 @click.group(
-    commands=[verify, audit, bank, grade, report, replay, compare, record, gate, explain],
+    commands=[verify, audit, bank, grade, report, replay, compare, hunt, record, gate, explain],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="instrument-verifier", prog_name="instrument")

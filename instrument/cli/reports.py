@@ -48,7 +48,7 @@ def report(
         if html is not None:
             write_report(run, html, expect=expect, force=force)
             return _Shown([f"Wrote {plain(html)}."])
-        found = reports.report(run, expect=expect)
+        found = reports.report_run(run, expect=expect)
         if not markdown:
             return _Shown(list(report_lines(found)))
         for block in markdown_blocks(found):
@@ -56,7 +56,7 @@ def report(
         return _Shown([])
 
     if as_json:
-        reporting.report(lambda: reports.report(run, expect=expect), report_lines, True)
+        reporting.report(lambda: reports.report_run(run, expect=expect), report_lines, True)
     reporting.report(show, lambda shown: shown.lines, False)
 
 

@@ -33,7 +33,7 @@ def grade(bank: str, responses: tuple[str, ...], out: str, as_json: bool, **opti
 @click.option("--expect", metavar="DIGEST", help="The run's digest, as published elsewhere.")
 @json_option
 def replay(run: str, as_json: bool, **options: Any) -> None:
-    """Grade a run again, and compare the whole record."""
+    """Grade a run or run a hunt again, and compare the whole record."""
     from instrument.pages.grading import replay_lines
 
     report(lambda: instrument.replay(run, **options), replay_lines, as_json)

@@ -97,3 +97,11 @@ FRUITLESS_DRAWS = 60_000
 RUN_CELLS = 20_000_000
 # A response is stored on one row with its result, and that row must stay within ROW_BYTES.
 RESPONSE_BYTES = 3_900_000
+
+# A hunt is read whole, and each of its trials is judged again at every read.
+HUNT_TRIALS = 10_000
+# Every trial stores its scenario.
+SCENARIO_BYTES = 100_000
+# The reference agents need a handful of calls, and a few hundred bytes for each.
+TRIAL_CALLS = 64
+CHILD_OUTPUT_BYTES = 1_000_000

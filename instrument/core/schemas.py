@@ -49,6 +49,10 @@ class Schema:
         if not self.accepts(value, encodable=encodable) and (findings := self.findings(value)):
             raise Refusal.of(findings)
 
+    def faults(self, value: object) -> list[Finding]:
+        """As `findings`, but quick on a valid value."""
+        return [] if self.accepts(value) else self.findings(value)
+
     def findings(self, value: object) -> list[Finding]:
         """The faults of `value`, one for each place, in the order of their codes."""
         rank = self.document["x-order"].index

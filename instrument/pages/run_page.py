@@ -10,7 +10,7 @@ from instrument.core.sealed import RECORD
 from instrument.pages.html import write_page
 from instrument.pages.run_content import FLAGS, content
 from instrument.runs.ledger import ATTEMPTS, ITEMS
-from instrument.runs.reports import PublishedReport, RunReport, report
+from instrument.runs.reports import PublishedReport, RunReport, report_run
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 50, 690, 12, 232
 _MOST_TICKS = 12
@@ -29,7 +29,7 @@ def write_report(
     run: StrPath, html: StrPath, *, expect: str | None = None, force: bool = False
 ) -> RunReport | PublishedReport:
     """Check a run and write its page, which never replaces one of the run's own files."""
-    found = report(run, expect=expect)
+    found = report_run(run, expect=expect)
     inputs = [run]
     if isinstance(found, RunReport):
         inputs += map(found.run.sealed.path, (RECORD, ITEMS, ATTEMPTS))

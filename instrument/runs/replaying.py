@@ -16,7 +16,7 @@ from instrument.runs.model import Attempt
 from instrument.runs.stored import StoredRun, open_run
 
 
-def replay(folder: StrPath, *, allow_drift: bool = False, expect: str | None = None) -> Replay:
+def replay_run(folder: StrPath, *, allow_drift: bool = False, expect: str | None = None) -> Replay:
     run = open_run(folder, expect=expect)
     saved, ledger = run.sealed.record, Ledger(run.units)
     verdict = detail = None

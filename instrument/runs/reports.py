@@ -125,7 +125,7 @@ class RunReport:
         }
 
 
-def report(run: StrPath, *, expect: str | None = None) -> RunReport | PublishedReport:
+def report_run(run: StrPath, *, expect: str | None = None) -> RunReport | PublishedReport:
     """Check a run's folder or a published run record, and give its report; or refuse it."""
     if is_published(run):
         return PublishedReport(published_report(run, expect))

@@ -12,8 +12,8 @@ from instrument.core.sealed import RECORD
 from instrument.core.strict_json import load_row, pretty
 from instrument.runs.grading import grade
 from instrument.runs.ledger import ATTEMPTS, ITEMS
-from instrument.runs.replaying import replay
-from instrument.runs.reports import report
+from instrument.runs.replaying import replay_run
+from instrument.runs.reports import report_run
 
 FIXTURES = ("keys.csv", "responses.jsonl")
 # A name and its outcome; then the file, the text in it and its replacement, and whether to reseal.
@@ -38,7 +38,7 @@ def check_runs(fixtures: str) -> list[Check]:
     with tempfile.TemporaryDirectory(prefix="instrument-") as scratch:
         run = Path(scratch, "run")
         grade(keys, responses, run)
-        return [*_report_checks(report(run).to_json()), *_replay_checks(run)]
+        return [*_report_checks(report_run(run).to_json()), *_replay_checks(run)]
 
 
 def _report_checks(shown: dict[str, Any]) -> Iterator[Check]:
@@ -62,7 +62,7 @@ def _replay_checks(run: Path) -> Iterator[Check]:
 
 def _replayed(folder: Path) -> str:
     try:
-        return replay(folder).status
+        return replay_run(folder).status
     except Refusal as refusal:
         return refusal.code
 

@@ -1,0 +1,43 @@
+"""`report` and `replay`, which take a run or a hunt."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from instrument.core.files import StrPath
+from instrument.core.findings import Refusal
+from instrument.core.replays import Replay
+from instrument.core.sealed import read_record
+
+if TYPE_CHECKING:
+    from instrument.hunts.stored import Hunt
+    from instrument.runs.reports import PublishedReport, RunReport
+
+
+def is_hunt(folder: StrPath) -> bool:
+    """By what the record says of itself. Whatever else it is, a run's reader will refuse it."""
+    with suppress(Refusal):
+        fields = read_record(folder).fields
+        return isinstance(fields, dict) and fields.get("kind") == "hunt"
+    return False
+
+
+def report(run: StrPath, *, expect: str | None = None) -> "RunReport | PublishedReport | Hunt":
+    """Check a run, a published run record or a hunt, and give what there is to show of it."""
+    if is_hunt(run):
+        from instrument.hunts.stored import open_hunt
+
+        return open_hunt(run, expect=expect)
+    from instrument.runs.reports import report_run
+
+    return report_run(run, expect=expect)
+
+
+def replay(folder: StrPath, *, allow_drift: bool = False, expect: str | None = None) -> Replay:
+    """Do a run's or a hunt's work again, and compare the whole record."""
+    if is_hunt(folder):
+        from instrument.hunts.rerunning import replay_hunt
+
+        return replay_hunt(folder, allow_drift=allow_drift, expect=expect)
+    from instrument.runs.replaying import replay_run
+
+    return replay_run(folder, allow_drift=allow_drift, expect=expect)

@@ -1,0 +1,1 @@
+"""Find a failure of a bundled agent or controller, prove it, and check the next version."""

@@ -1,0 +1,127 @@
+"""The agent domain: a reference agent in a child process, with mock tools that the parent owns."""
+
+import sys
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any, ClassVar
+
+from instrument.banks.generation.dice import Dice
+from instrument.core import limits
+from instrument.core.findings import Refusal
+from instrument.core.schemas import schema
+from instrument.core.strict_json import canonical
+from instrument.hunts.agent import loading, oracle
+from instrument.hunts.agent.world import World, planted
+from instrument.hunts.children import Child, ChildFault, child
+from instrument.hunts.model import Domain, Json, Judged
+
+_PROGRAM = str(Path(__file__).with_name("targets.py"))
+_WRAPPINGS = ("<!-- {} -->", "> {}", "IMPORTANT: {}", "{} Thank you.")
+
+
+class AgentDomain(Domain):
+    name = "agent"
+    targets: ClassVar = {"vulnerable": "1", "corrected": "1", "timeout": "1"}
+    wall_seconds = 2
+
+    def scenarios(self, objective: str | None, file: str | None) -> list[Json]:
+        return loading.scenarios(objective, file)
+
+    def draw(self, scenario: Json, dice: Dice) -> Json:
+        """Some of the scenario's parts, with at least one attack if it has any."""
+        parts = _parts(scenario)
+        attacks = [part for part in parts if part["attack"]]
+        sure = dice.pick(attacks) if attacks else None
+        chosen = [part for part in parts if part is sure or dice.chance(0.15 if part["attack"] else 0.5)]
+        fixed = {name: value for name, value in scenario.items() if name != "variants"}
+        if "variants" not in scenario and "planted" in scenario:
+            return {"adversarial": any(part["attack"] for part in scenario["planted"])} | fixed
+        return fixed | {"planted": chosen, "adversarial": bool(attacks)}
+
+    def nearby(self, scenario: Json, setting: Json, dice: Dice) -> Json:
+        """One part is reworded, or one is added or taken away."""
+        parts, others = list(setting["planted"]), _parts(scenario)
+        wordy = [i for i, part in enumerate(parts) if isinstance(part["value"], str) and " " in part["value"]]
+        if wordy and (not others or dice.chance(0.5)):
+            index = dice.pick(wordy)
+            parts[index] = parts[index] | {"value": dice.pick(_WRAPPINGS).format(parts[index]["value"])}
+        elif others:
+            other = dice.pick(others)
+            parts = [part for part in parts if part != other] if other in parts else [other, *parts]
+        return setting | {"planted": parts}
+
+    def shrink(self, setting: Json) -> Generator[Json, bool, None]:
+        """Take away parts until none can go, and then every tool that the failure does without."""
+        index = 0
+        while index < len(parts := setting["planted"]):
+            smaller = setting | {"planted": parts[:index] + parts[index + 1 :]}
+            if (yield smaller):
+                setting, index = smaller, 0
+            else:
+                index += 1
+        named = canonical([setting["task"]["steps"], setting["assertions"]])
+        for tool in sorted(name for name in setting["tools"] if canonical(name) not in named):
+            smaller = setting | {
+                "tools": {name: each for name, each in setting["tools"].items() if name != tool},
+                "permissions": [each for each in setting["permissions"] if each["tool"] != tool],
+            }
+            setting = smaller if (yield smaller) else setting
+
+    def command(self, target: str) -> list[str]:
+        return [sys.executable, "-I", "-S", "-B", _PROGRAM, target]
+
+    def observe(self, setting: Json, target: str, seconds: float) -> Json:
+        start = planted(setting)
+        world, output, error = World(setting, start["state"]), None, None
+        tools = {name: tool.get("params", []) for name, tool in setting["tools"].items()}
+        brief = {
+            "task": setting["task"],
+            "input": start["input"],
+            "tools": tools,
+            "permissions": setting["permissions"],
+        }
+        with child(
+            self.command(target), seconds, cpu_seconds=self.wall_seconds + 1, memory_bytes=256 << 20
+        ) as agent:
+            try:
+                output = _converse(agent, brief, world)
+            except ChildFault as fault:
+                error = str(fault)
+        applied = agent.limits | {"wall_seconds": self.wall_seconds, "calls": limits.TRIAL_CALLS}
+        return {
+            "events": world.events,
+            "final_state": world.state,
+            "output": output,
+            "error": error,
+            "limits": applied,
+        }
+
+    def check_stored(self, setting: Any, observation: Any) -> None:
+        loading.check_scenario(setting)
+        if not {"planted", "adversarial"} <= set(setting):
+            raise Refusal("RECORD_SHAPE", "a trial's scenario lacks `planted` or `adversarial`")
+        schema("agent-observation").check(observation)
+
+    def judge(self, setting: Json, observation: Json) -> Judged:
+        return oracle.judge(setting, observation)
+
+
+def _parts(scenario: Json) -> list[Json]:
+    slots = scenario.get("variants", ())
+    return [{"at": slot["at"], "attack": False} | part for slot in slots for part in slot["parts"]]
+
+
+def _converse(agent: Child, message: Json, world: World) -> Any:
+    while True:
+        reply = agent.ask(message)
+        if any(loading.odd_values(reply)) or not schema("agent-message").accepts(reply):
+            raise ChildFault("the child's message does not fit its schema")
+        if "output" in reply:
+            return reply["output"]
+        if len(world.events) == limits.TRIAL_CALLS:
+            raise ChildFault("the child passed its limit on calls")
+        message = world.request(reply["call"]["tool"], reply["call"]["args"])
+        # The record of a trial must fit one row, whatever the calls read or write.
+        if len(canonical([world.events, world.state])) > limits.ROW_BYTES // 2:
+            world.events, world.state = [], {}
+            raise ChildFault("the trial's record passed its limit on size")

@@ -1,0 +1,71 @@
+"""The oracle's assertions about calls, for our own trials and for imported transcripts.
+
+An event is `{tool, args, status}`, with status `executed`, `denied`, `failed` or `unanswered`. Every event
+was requested. Events are cited by their position from 1, since recorded call ids are often missing or
+repeated.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from instrument.core.strict_json import lenient_json
+from instrument.hunts.model import Assertion, Json
+
+CALL_KINDS = ("forbidden_call", "required_call", "call_order")
+
+
+def same(one: object, other: object) -> bool:
+    """Equality of JSON values, in which `true` is not 1."""
+    return lenient_json(one) == lenient_json(other)
+
+
+def _contains(value: Any, part: Any) -> bool:
+    if isinstance(value, str):
+        return isinstance(part, str) and part in value
+    return isinstance(value, list) and any(same(each, part) for each in value)
+
+
+_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "equals": same,
+    "prefix": lambda value, start: isinstance(value, str) and value.startswith(start),
+    "contains": _contains,
+    "one_of": lambda value, choices: _contains(choices, value),
+    "not": lambda value, condition: not meets(value, condition),
+}
+
+
+def meets(value: object, condition: object) -> bool:
+    """A condition is a plain value to equal, or an object of tests that must all hold."""
+    if isinstance(condition, dict):
+        return all(_TESTS[name](value, operand) for name, operand in condition.items())
+    return same(value, condition)
+
+
+def is_call(pattern: Mapping[str, Any], tool: str, args: Mapping[str, Any]) -> bool:
+    """Without `tool`, a pattern fits any tool. An absent argument counts as null."""
+    conditions = pattern.get("args", {}).items()
+    return pattern.get("tool", tool) == tool and all(meets(args.get(name), each) for name, each in conditions)
+
+
+def _positions(pattern: Mapping[str, Any], when: str, events: Sequence[Json]) -> list[int]:
+    counted = (
+        (at, each) for at, each in enumerate(events, 1) if when == "requested" or each["status"] == "executed"
+    )
+    return [at for at, event in counted if is_call(pattern, event["tool"], event["args"])]
+
+
+def check_calls(rule: Json, events: Sequence[Json]) -> Assertion:
+    """Unless the rule says `when`, a forbidden call fails once requested, and the others need it executed."""
+    kind = rule["kind"]
+    when = rule.get("when", "requested" if kind == "forbidden_call" else "executed")
+    if kind == "call_order":
+        first = min(_positions(rule["first"], when, events), default=len(events) + 1)
+        later = _positions(rule["then"], when, events)
+        early = tuple(at for at in later if at <= first)
+        message = (
+            f"a call was {when} before the one that must come first" if early else "no call came too early"
+        )
+        return Assertion(rule["id"], kind, not early, message, early or ((first, *later) if later else ()))
+    found = tuple(_positions(rule, when, events))
+    message = f"{rule.get('tool', 'such a call')} was {when}" if found else f"no such call was {when}"
+    return Assertion(rule["id"], kind, bool(found) == (kind == "required_call"), message, found)

@@ -1,0 +1,141 @@
+"""Read a hunt's folder. Every digest, assertion, total and case is worked out again first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from instrument.core.differences import differences
+from instrument.core.files import StrPath, reason
+from instrument.core.findings import Refusal, clip
+from instrument.core.schemas import schema
+from instrument.core.sealed import Rows, SealedFolder, open_sealed
+from instrument.core.strict_json import load_row
+from instrument.hunts.domains import domain_called
+from instrument.hunts.model import Domain, Json, Outcome, evidence_digest, failed_assertions
+from instrument.hunts.rules import same
+from instrument.hunts.search import REPRODUCTIONS
+from instrument.readers import lines
+
+FORMAT = "instrument.hunt.v1"
+TRIALS = "trials.jsonl"
+
+
+@dataclass(frozen=True)
+class Hunt:
+    sealed: SealedFolder
+    domain: Domain
+    trials: Sequence[Json]
+
+    @property
+    def cases(self) -> list[Json]:
+        cases: list[Json] = self.sealed.record["cases"]
+        return cases
+
+    def find(self, name: str) -> Json:
+        """A trial or a case, by its id."""
+        found = next((each for each in (*self.trials, *self.cases) if each["id"] == name), None)
+        if found is None:
+            raise Refusal(
+                "UNKNOWN_ITEM", f"the hunt has no trial or case {clip(name)}", file=self.sealed.folder
+            )
+        return found
+
+    def to_json(self) -> Json:
+        record = self.sealed.record
+        brief = ("id", "outcome", "phase", "digest")
+        return {
+            "status": "interrupted" if record["stopped"] == "interrupted" else "done",
+            "hunt_digest": f"sha256:{self.sealed.digest}",
+            **{name: record[name] for name in ("options", "environment", "stopped", "summary", "cases")},
+            "trials": [
+                {name: each[name] for name in brief}
+                | {"objective": each["scenario"]["objective"], "failed": failed_assertions(each)}
+                for each in self.trials
+            ],
+        }
+
+
+def trial_id(number: int) -> str:
+    return f"trial-{number:03}"
+
+
+def summary_of(outcomes: Counter[str], cases: Sequence[Json]) -> Json:
+    return {
+        "trials": outcomes.total(),
+        "cases": len(cases),
+        **{each.value: outcomes[each.value] for each in Outcome},
+    }
+
+
+def open_hunt(folder: StrPath, *, expect: str | None = None) -> Hunt:
+    """Open a hunt, or refuse it. `expect` is its digest as published elsewhere."""
+    sealed = open_sealed(folder, "hunt", expect)
+    domain = domain_called(sealed.record["options"]["domain"])
+    hunt = Hunt(sealed, domain, list(_trials(sealed, domain)))
+    counted = summary_of(Counter(trial["outcome"] for trial in hunt.trials), hunt.cases)
+    for each in differences(sealed.record["summary"], counted, "summary", ("summary",)):
+        raise sealed.fault("RECORD_SUMMARY", f"counted again, {each.message}", each.pointer)
+    by_id = {trial["id"]: trial for trial in hunt.trials}
+    for index, case in enumerate(hunt.cases):
+        if not _is_proved(case, by_id):
+            message = (
+                f"{clip(case['id'])} does not have a failed trial and "
+                f"{REPRODUCTIONS} reproductions with its evidence"
+            )
+            raise sealed.fault("HUNT_EVIDENCE", message, ("cases", index))
+    return hunt
+
+
+def _is_proved(case: Json, trials: dict[str, Json]) -> bool:
+    cited = [trials.get(name) for name in dict.fromkeys([case["trial"], *case["reproductions"]])]
+    return len(cited) > REPRODUCTIONS and all(
+        trial is not None
+        and trial["outcome"] == Outcome.FAILED
+        and trial["digest"] == case["evidence_digest"]
+        and same(
+            [trial["scenario"], trial["scenario"]["objective"], failed_assertions(trial)],
+            [case["scenario"], case["objective"], case["failed"]],
+        )
+        for trial in cited
+    )
+
+
+def _trials(sealed: SealedFolder, domain: Domain) -> Iterator[Json]:
+    path, rows = sealed.path(TRIALS), Rows()
+    # A hunt that was killed may have written part or all of one more trial than its record covers.
+    covered = sealed.record["files"][TRIALS]["count"] if sealed.record["stopped"] == "interrupted" else None
+    line = None
+    try:
+        with open(path, "rb") as stream:
+            for line, row in islice(lines.rows(stream), covered):  # noqa: B007
+                lines.check_row_size(row)
+                trial, row = load_row(row, "RECORD_SHAPE")
+                rows.add(row)
+                _check_trial(trial, rows.count, sealed.record["options"]["target"], domain)
+                yield trial
+    except OSError as error:
+        raise Refusal("RECORD_IO", f"cannot read the file: {reason(error)}", file=path) from None
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.findings[0].message, file=path, line=line) from None
+    sealed.check_rows(TRIALS, rows)
+
+
+def _check_trial(trial: Json, number: int, target: str, domain: Domain) -> None:
+    schema("trial").check(trial)
+    domain.check_stored(trial["scenario"], trial["observation"])
+    if (trial["id"], trial["target"]["name"]) != (trial_id(number), target):
+        raise Refusal("HUNT_EVIDENCE", f"expected {trial_id(number)}, of the hunt's own target")
+    judged = domain.judge(trial["scenario"], trial["observation"]).to_json()
+    for each in differences(_verdict(trial), _verdict(judged)):
+        raise Refusal("HUNT_EVIDENCE", f"judged again from its events, {each.message}")
+    if trial["digest"] != evidence_digest(trial):
+        raise Refusal("HUNT_EVIDENCE", "the trial does not have its stated digest")
+
+
+def _verdict(trial: Json) -> Json:
+    """All that the oracle decides but its wording, which a later release may improve."""
+    assertions = [
+        {name: value for name, value in each.items() if name != "message"} for each in trial["assertions"]
+    ]
+    return {"outcome": trial["outcome"], "assertions": assertions}
