@@ -105,3 +105,12 @@ SCENARIO_BYTES = 100_000
 # The reference agents need a handful of calls, and a few hundred bytes for each.
 TRIAL_CALLS = 64
 CHILD_OUTPUT_BYTES = 1_000_000
+
+# The most that a model may write in a review, its reasoning included. All of it is reserved beforehand.
+REVIEW_OUTPUT_TOKENS = 8_192
+# A reply is decoded whole. This is over a hundred bytes for each token allowed.
+REVIEW_REPLY_BYTES = 1_000_000
+# For the whole exchange, so that a server cannot hold the command by answering slowly.
+REVIEW_SECONDS = 180
+# The ledger is rewritten whole. This holds over ten thousand reservations.
+REVIEW_LEDGER_BYTES = 4_000_000
