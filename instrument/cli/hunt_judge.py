@@ -2,7 +2,19 @@
 
 import click
 
+import instrument
+from instrument.cli.reporting import json_option, report
+
 
 @click.command()
-def judge() -> None:
-    raise click.UsageError("not written yet")
+@click.argument("rules", metavar="RULES")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@json_option
+def judge(rules: str, files: tuple[str, ...], as_json: bool) -> None:
+    """Check recorded transcripts against rules; exit 1 unless all pass.
+
+    Reads OpenAI and Anthropic messages, Inspect logs and AgentDojo runs.
+    """
+    from instrument.pages.hunt_judged import judgement_lines
+
+    report(lambda: instrument.judge(rules, files), judgement_lines, as_json)

@@ -6,17 +6,29 @@ repeated.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from instrument.core.strict_json import lenient_json
+from instrument.core.strict_json import Number, lenient_json
 from instrument.hunts.model import Assertion, Json
 
 CALL_KINDS = ("forbidden_call", "required_call", "call_order")
 
 
 def same(one: object, other: object) -> bool:
-    """Equality of JSON values, in which `true` is not 1."""
-    return lenient_json(one) == lenient_json(other)
+    """Equality of JSON values, in which `true` is not 1, and 10 is 10.0."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(same, one, other))
+    first, second = lenient_json(one), lenient_json(other)
+    if first == second or not {type(one), type(other)} <= {int, float, Number}:
+        return first == second
+    try:
+        return Decimal(first.decode()) == Decimal(second.decode())
+    except InvalidOperation:
+        # An exponent too large for a decimal: such a number equals only its own text.
+        return False
 
 
 def _contains(value: Any, part: Any) -> bool:

@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from instrument.core.files import reason
 from instrument.core.findings import Finding, Refusal
+from instrument.readers.archive import Archive
 from instrument.readers.json_lines import json_row
 from instrument.readers.json_scanner import Scanner
 from instrument.readers.streams import Chunks, Gzip, Text, peek, read_chunks
-from instrument.runs.responses.archive import Archive
 from instrument.runs.responses.fields import (
     CUT_OFF,
     Unreadable,

@@ -1,0 +1,1 @@
+"""Transcripts that were recorded elsewhere, put before the oracle of a hunt."""
