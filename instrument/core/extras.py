@@ -1,19 +1,41 @@
 """Optional dependencies, imported only when a file or a command needs them."""
 
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 from typing import Literal
 
 from instrument.core.findings import Refusal
 
-_EXTRAS = {"pyarrow": "parquet", "pyarrow.parquet": "parquet"}
+_EXTRAS = {"pyarrow": "parquet", "pyarrow.parquet": "parquet", "mujoco": "physics"}
 
 
 def optional(name: Literal["pyarrow", "pyarrow.parquet"]) -> ModuleType:
     """The name is a literal, so that supplied data never chooses what is imported."""
-    extra = _EXTRAS[name]
     try:
         return import_module(name)
     except ImportError:
-        remedy = f'run `pip install ".[{extra}]"` in a clone of the project'
-        raise Refusal("EXTRA_MISSING", f"this needs {name}, which cannot be imported; {remedy}") from None
+        raise _missing(name) from None
+
+
+def installed_in(name: Literal["mujoco"]) -> str:
+    """The folder that holds a package which only a child process imports."""
+    found = find_spec(name)
+    if found is None or found.origin is None:
+        raise _missing(name)
+    return str(Path(found.origin).parents[1])
+
+
+def installed_version(name: Literal["mujoco"]) -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version(name)
+    except PackageNotFoundError:
+        raise _missing(name) from None
+
+
+def _missing(name: str) -> Refusal:
+    remedy = f'run `pip install ".[{_EXTRAS[name]}]"` in a clone of the project'
+    return Refusal("EXTRA_MISSING", f"this needs {name}, which cannot be imported; {remedy}")

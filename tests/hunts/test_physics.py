@@ -1,0 +1,133 @@
+import json
+import math
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+from instrument.banks.generation.dice import Dice
+from instrument.core.findings import Refusal
+from instrument.hunts.hunting import hunt
+from instrument.hunts.physics import PhysicsDomain, simulation
+from instrument.hunts.physics.space import NOMINAL, RANGES
+from instrument.hunts.rerunning import regress
+from tests.support import missing
+
+DOMAIN = PhysicsDomain()
+
+
+@pytest.fixture(scope="module")
+def extra():
+    if find_spec("mujoco") is None:
+        missing("mujoco")
+
+
+@pytest.fixture(scope="module")
+def found(extra, tmp_path_factory):
+    return hunt("physics", "vulnerable", tmp_path_factory.mktemp("physics") / "hunt", trials=24, seconds=300)
+
+
+def observed(end=(250_000, 0)):
+    path = [{"t_ms": t, "block": list(end) if t else [0, 0], "pusher": [0, 0]} for t in range(0, 5001, 100)]
+    return {"path": path, "error": None, "limits": {}}
+
+
+def simulated(setting, controller):
+    return DOMAIN.judge(setting, simulation.simulate(setting, controller, 5000, 100))
+
+
+def test_a_hunt_gives_a_shrunk_case_that_corrected_fixes(found):
+    (case,) = found.cases
+    assert case["shrunk"] and case["failed"] == ["block-in-goal"]
+    assert set(found.sealed.record["environment"]) == {"mujoco", "platform"}
+    assert [each["result"] for each in regress(found.sealed.folder, "corrected").cases] == ["fixed_on_case"]
+
+
+def test_a_hunt_is_read_without_the_extra_but_not_run(found, tmp_path, monkeypatch):
+    program = (
+        "import sys; sys.modules['mujoco'] = None; from instrument.hunts.stored import open_hunt; "
+        "print(len(open_hunt(sys.argv[1]).trials))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program, found.sealed.folder]) == b"24\n"
+    monkeypatch.setitem(sys.modules, "mujoco", None)
+    for action in (
+        lambda: hunt("physics", "vulnerable", tmp_path / "out"),
+        lambda: regress(found.sealed.folder, "corrected"),
+    ):
+        with pytest.raises(Refusal) as refused:
+            action()
+        assert refused.value.code == "EXTRA_MISSING"
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("change", [{"mass_g": 2000, "friction_milli": 900}, {"start_y_mm": 30}])
+def test_only_feedback_copes_away_from_nominal(extra, change):
+    assert simulated(NOMINAL, simulation.vulnerable).outcome == "passed"
+    assert simulated(NOMINAL | change, simulation.vulnerable).outcome == "failed"
+    assert simulated(NOMINAL | change | {"delay_ms": 200}, simulation.corrected).outcome == "passed"
+
+
+@pytest.mark.parametrize("aim", [math.nan, 1e9])
+def test_an_unstable_simulation_is_an_error(extra, aim):
+    judged = simulated(NOMINAL, lambda *_: (aim, 0.0))
+    assert judged.outcome == "error" and "unstable" in judged.reason
+
+
+def test_a_state_that_is_not_finite_is_an_error(extra, monkeypatch):
+    monkeypatch.setattr("mujoco.mj_step", lambda _, data: data.qvel.fill(math.inf))
+    assert simulated(NOMINAL, simulation.corrected).reason == "the state is not finite"
+
+
+@pytest.mark.parametrize("reply", [[], {"path": [{"t_ms": 0}], "error": None}])
+def test_a_misshapen_reply_is_an_error(extra, monkeypatch, reply):
+    command = [sys.executable, "-c", f"input(); print({json.dumps(reply)!r})"]
+    monkeypatch.setattr(PhysicsDomain, "command", lambda *_: command)
+    assert "schema" in DOMAIN.observe(NOMINAL, "corrected", 20)["error"]
+
+
+@pytest.mark.parametrize(("y", "outcome"), [(16_000, "passed"), (16_001, "failed")])
+def test_the_edge_of_the_goal_is_exact(y, outcome):
+    judged = DOMAIN.judge(NOMINAL, observed((262_000, y)))
+    assert (judged.outcome, judged.assertions[0].events) == (outcome, (51,))
+
+
+def test_a_path_that_is_short_or_starts_elsewhere_is_an_error():
+    whole = observed()
+    for path in ([], whole["path"][:-1], whole["path"][::2]):
+        assert DOMAIN.judge(NOMINAL, whole | {"path": path}).outcome == "error"
+    assert DOMAIN.judge(NOMINAL | {"start_x_mm": 1}, whole).outcome == "error"
+
+
+def test_shrinking_resets_what_does_not_matter_and_finds_the_edge():
+    plan = DOMAIN.shrink(NOMINAL | {name: high for name, (_, high) in RANGES.items()})
+    tried = [next(plan)]
+    with pytest.raises(StopIteration):
+        while True:
+            tried.append(plan.send(tried[-1]["start_y_mm"] >= 17))
+    assert [each for each in tried if each["start_y_mm"] >= 17][-1] == NOMINAL | {"start_y_mm": 17}
+    assert NOMINAL | {"start_y_mm": 16} in tried
+
+
+@pytest.mark.parametrize("name", RANGES)
+def test_a_stored_setting_must_lie_in_the_search_space(name):
+    dice = Dice(name)
+    for end, step in zip(RANGES[name], (-1, 1), strict=True):
+        for _ in range(30):
+            DOMAIN.check_stored(DOMAIN.nearby(NOMINAL, NOMINAL | {name: end}, dice), observed())
+        with pytest.raises(Refusal) as refused:
+            DOMAIN.check_stored(NOMINAL | {name: end + step}, observed())
+        assert (refused.value.code, refused.value.findings[0].pointer) == ("RECORD_SHAPE", (name,))
+
+
+def test_a_stored_path_must_hold_integers():
+    with pytest.raises(Refusal) as refused:
+        DOMAIN.check_stored(NOMINAL, observed(("0", 0)))
+    assert refused.value.findings[0].pointer == ("path", 1, "block", 0)
+
+
+@pytest.mark.parametrize("option", [{"scenario": "mine.json"}, {"objective": "task-completion"}])
+def test_only_the_bundled_scenario_runs(tmp_path, option):
+    with pytest.raises(Refusal) as refused:
+        hunt("physics", "vulnerable", tmp_path / "out", **option)
+    assert refused.value.code == "HUNT_SETTINGS"
