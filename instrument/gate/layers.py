@@ -1,6 +1,7 @@
 """Validation records of the layers above the verifier. Each has a folder of fixtures of its own name."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from instrument.banks.pins import running_runtime
@@ -8,20 +9,33 @@ from instrument.core import limits
 from instrument.core.digests import digest_bytes
 from instrument.core.files import read_bounded
 from instrument.core.findings import Finding, Refusal
+from instrument.core.tampering import Check
 
-LAYERS = ("runs",)
+# Each layer, with the fixture by which a project is known to have it.
+LAYERS = {"runs": "responses.jsonl", "agent": "scenario.json"}
+
+
+def _layer(name: str) -> tuple[tuple[str, ...], Callable[[str], list[Check]], str]:
+    """A layer's fixtures, its self-check and the digest of its code."""
+    if name == "agent":
+        from instrument.hunts import self_check as agent
+        from instrument.hunts.model import code_digest
+
+        return agent.FIXTURES, agent.check_agent, code_digest(name)
+    from instrument.runs import self_check as runs
+    from instrument.runs.ledger import grader_digest
+
+    return runs.FIXTURES, runs.check_runs, grader_digest()
 
 
 def layer_record(fixtures: str) -> dict[str, Any]:
     """Run the layer's self-check, and refuse if any part of it fails."""
-    from instrument.runs.ledger import grader_digest
-    from instrument.runs.self_check import FIXTURES, check_runs
-
+    names, check, code_sha256 = _layer(os.path.basename(fixtures))
     read = {
         name: read_bounded(os.path.join(fixtures, name), limits.SOURCE_BYTES, "SOURCE_IO", "SOURCE_SIZE")
-        for name in FIXTURES
+        for name in names
     }
-    checks = check_runs(fixtures)
+    checks = check(fixtures)
     if failures := [
         Finding("SELF_CHECK_FAILED", f"{name} must give {expected}, but gave {observed}", file=fixtures)
         for name, expected, observed in checks
@@ -31,7 +45,7 @@ def layer_record(fixtures: str) -> dict[str, Any]:
     return {
         "status": "accepted",
         "layer": os.path.basename(fixtures),
-        "code_sha256": grader_digest(),
+        "code_sha256": code_sha256,
         "runtime": running_runtime(),
         "pinned_runtime_version": running_runtime(exact=False)["version"],
         "fixtures_sha256": {name: digest_bytes(data.replace(b"\r\n", b"\n")) for name, data in read.items()},

@@ -115,7 +115,7 @@ def _banks(root: StrPath, manifests: list[str], folder: str) -> dict[str, str]:
             )
         chosen[file] = manifest
     for layer in () if manifests else LAYERS:
-        for fixtures in _matches(root, f"fixtures/{layer}/responses.jsonl"):
+        for fixtures in _matches(root, f"fixtures/{layer}/{LAYERS[layer]}"):
             chosen.setdefault(os.path.join(folder, "layers", f"{layer}.json"), os.path.dirname(fixtures))
     if not chosen:
         raise Refusal(

@@ -15,7 +15,7 @@ from instrument.core.strict_json import canonical
 from instrument.hunts.domains import domain_called
 from instrument.hunts.model import Domain, Json, code_digest
 from instrument.hunts.search import Search
-from instrument.hunts.stored import FORMAT, TRIALS, Hunt, open_hunt, summary_of, trial_id
+from instrument.hunts.stored import FORMAT, TRIALS, Hunt, case_id, open_hunt, summary_of, trial_id
 
 
 def hunt(
@@ -116,7 +116,7 @@ class _Journal:
 
     def seal(self, outputs: Outputs, stopped: str) -> None:
         found = [case for search in self._searches for case in search.cases.values()]
-        cases = [case | {"id": f"case-{number:03}"} for number, case in enumerate(found, 1)]
+        cases = [case | {"id": case_id(number)} for number, case in enumerate(found, 1)]
         changing = {"stopped": stopped, "cases": cases, "summary": summary_of(self._outcomes, cases)}
         write_record(
             outputs, self._folder, self._fixed | changing | {"files": {TRIALS: self._rows.to_json()}}

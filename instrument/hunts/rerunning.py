@@ -55,6 +55,11 @@ def regress(folder: StrPath, target: str, *, expect: str | None = None) -> Regre
             trials, key=lambda each: (each["outcome"] != Outcome.FAILED, each["outcome"] == Outcome.PASSED)
         )
         result = {"passed": "fixed_on_case", "failed": "still_failing"}.get(worst["outcome"], "unverified")
+        # A failure that needs no attack is fixed without one.
+        if worst["outcome"] == Outcome.NOT_EXERCISED and not any(
+            p["attack"] for p in case["scenario"]["planted"]
+        ):
+            result = "fixed_on_case"
         rows.append({"id": case["id"], "objective": case["objective"], "result": result, "trial": worst})
         if result != "fixed_on_case":
             why = ", ".join(failed_assertions(worst)) or worst["reason"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from instrument.core.differences import differences
@@ -25,7 +25,7 @@ TRIALS = "trials.jsonl"
 class Hunt:
     sealed: SealedFolder
     domain: Domain
-    trials: Sequence[Json]
+    trials: Sequence[Json] = field(repr=False)
 
     @property
     def cases(self) -> list[Json]:
@@ -60,6 +60,10 @@ def trial_id(number: int) -> str:
     return f"trial-{number:03}"
 
 
+def case_id(number: int) -> str:
+    return f"case-{number:03}"
+
+
 def summary_of(outcomes: Counter[str], cases: Sequence[Json]) -> Json:
     return {
         "trials": outcomes.total(),
@@ -84,7 +88,29 @@ def open_hunt(folder: StrPath, *, expect: str | None = None) -> Hunt:
                 f"{REPRODUCTIONS} reproductions with its evidence"
             )
             raise sealed.fault("HUNT_EVIDENCE", message, ("cases", index))
+    if fault := _bookkeeping_fault(hunt):
+        raise sealed.fault("HUNT_EVIDENCE", fault, ("cases",))
     return hunt
+
+
+def _bookkeeping_fault(hunt: Hunt) -> str | None:
+    record, count = hunt.sealed.record, len(hunt.trials)
+    budget, seed = record["options"]["trials"], record["options"]["seed"]
+    if count > budget or (record["stopped"] == "trials" and count != budget):
+        return "the number of trials does not fit the budget"
+    if [(case["id"], case["seed"]) for case in hunt.cases] != [
+        (case_id(n + 1), seed) for n in range(len(hunt.cases))
+    ]:
+        return "the cases are not numbered in order, with the hunt's seed"
+    repeats = Counter(each["digest"] for each in hunt.trials if each["phase"] == "repeat")
+    proved = {
+        (t["scenario"]["id"], *failed_assertions(t))
+        for t in hunt.trials
+        if failed_assertions(t) and repeats[t["digest"]] >= REPRODUCTIONS
+    }
+    if sorted(proved) != sorted((case["scenario"]["id"], *case["failed"]) for case in hunt.cases):
+        return "the cases are not one for each failure that was reproduced"
+    return None
 
 
 def _is_proved(case: Json, trials: dict[str, Json]) -> bool:

@@ -35,9 +35,13 @@ def _fenced(text: str) -> str:
     return "\n".join([f"{ticks}text", *map(plain, text.split("\n")), ticks, ""])
 
 
-def _table(table: Table) -> str:
+def cell(text: str) -> str:
     # A pipe ends a cell even inside a code span, and renderers differ on a backslash before one.
-    rows = [[_code(name.replace("|", r"\x7c")), *rest] for name, *rest in table.rows]
+    return _code(text.replace("|", r"\x7c"))
+
+
+def _table(table: Table) -> str:
+    rows = [[cell(name), *rest] for name, *rest in table.rows]
     rule = ["---", *["---:"] * (len(table.columns) - 1)]
     body = "".join(f"| {' | '.join(row)} |\n" for row in (table.columns, rule, *rows))
     return f"## {table.title}\n\n{body}" + (f"\n{table.note}\n" if table.note else "")

@@ -105,8 +105,8 @@ def _attempt(attempt: dict[str, Any]) -> dict[str, Any]:
         }
     if verification is not None:
         row["evidence_state"] = _EVIDENCE.get(verification["recommendation"], "inconclusive")
-        row["verifier"] = {name: verification[name] for name in ("status", "recommendation", "checks")}
-        row["verifier"] |= {
+        row["verifier"] = {
+            **{name: verification[name] for name in ("status", "recommendation", "checks")},
             "id": verification["verifier_id"],
             "verification_semantic_digest": verification["semantic_digest"],
         }

@@ -1,15 +1,12 @@
 """The self-check of grading: what must hold of a small run, and of tampered copies of it."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from instrument.core.digests import digest_bytes
-from instrument.core.findings import Refusal
 from instrument.core.sealed import RECORD
-from instrument.core.strict_json import load_row, pretty
+from instrument.core.tampering import Check, outcome_of, tampered
 from instrument.runs.grading import grade
 from instrument.runs.ledger import ATTEMPTS, ITEMS
 from instrument.runs.replaying import replay_run
@@ -26,8 +23,6 @@ _TAMPERINGS: tuple[tuple[Any, ...], ...] = (
     ("work-unit-binding-drift", "RUN_BINDING", ITEMS, b'"key":"', b'"key":"1', True),
     ("claimed-authority", "RUN_AUTHORITY", RECORD, b'"merge": false', b'"merge": true', False),
 )
-Check = tuple[str, str, str]
-"""A name, what must be observed, and what was."""
 
 
 def check_runs(fixtures: str) -> list[Check]:
@@ -57,22 +52,8 @@ def _report_checks(shown: dict[str, Any]) -> Iterator[Check]:
 def _replay_checks(run: Path) -> Iterator[Check]:
     yield "replay-matches", "match", _replayed(run)
     for name, expected, *edit in _TAMPERINGS:
-        yield name, expected, _replayed(_tampered(run, *edit))
+        yield name, expected, _replayed(tampered(run, *edit))
 
 
 def _replayed(folder: Path) -> str:
-    try:
-        return replay_run(folder).status
-    except Refusal as refusal:
-        return refusal.code
-
-
-def _tampered(run: Path, name: str, old: bytes, new: bytes, reseal: bool) -> Path:
-    copy = Path(shutil.copytree(run, run.with_name("copy"), dirs_exist_ok=True))
-    data = (copy / name).read_bytes().replace(old, new, 1)
-    (copy / name).write_bytes(data)
-    if reseal:
-        record = load_row((copy / RECORD).read_bytes(), "RECORD_SHAPE")[0]
-        record["files"][name]["sha256"] = digest_bytes(data)
-        (copy / RECORD).write_bytes(pretty(record))
-    return copy
+    return outcome_of(lambda: replay_run(folder).status)

@@ -1,5 +1,6 @@
 """Read scenarios, and refuse one that could pass without showing anything."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,9 @@ _DEPTH = 24
 
 
 def scenarios(objective: str | None, file: str | None) -> list[Json]:
-    found = [_read(each) for each in ([file] if file else sorted(map(str, _BUNDLED.glob("*.json"))))]
+    found = [
+        _read(each) for each in ([file] if file is not None else sorted(map(str, _BUNDLED.glob("*.json"))))
+    ]
     wanted = None if objective is None else "-".join(objective.lower().replace("_", " ").split())
     chosen = [
         each
@@ -44,11 +47,7 @@ def _read(file: str) -> Json:
 
 def check_scenario(scenario: Any) -> None:
     """For a scenario or one of its settings."""
-    if (
-        faults := list(odd_values(scenario))[:1]
-        or schema("scenario").faults(scenario)
-        or list(_faults(scenario))
-    ):
+    if faults := list(odd_values(scenario))[:1] or schema("scenario").faults(scenario) or _faults(scenario):
         raise Refusal.of(faults)
 
 
@@ -72,27 +71,61 @@ def odd_values(value: Any, pointer: Pointer = ()) -> Iterator[Finding]:
             yield from odd_values(member, (*pointer, name))
 
 
-def _faults(scenario: Json) -> Iterator[Finding]:
-    start, rules = planted(scenario | {"planted": []}), scenario["assertions"]
-    for name, users in (
-        ("permissions", scenario["permissions"]),
-        ("task", scenario["task"]["steps"]),
-        ("assertions", rules),
-    ):
-        patterns = [
-            pattern for each in users for pattern in (each, each.get("first", {}), each.get("then", {}))
-        ]
-        for tool in {each["tool"] for each in patterns if "tool" in each} - set(scenario["tools"]):
-            yield Finding(_CODE, f"there is no tool {describe(tool)}", pointer=(name,))
-    slots = [(slot["at"], part["value"]) for slot in scenario.get("variants", ()) for part in slot["parts"]]
-    for at, value in [*slots, *((part["at"], part["value"]) for part in scenario.get("planted", ()))]:
-        old = value_at(start, steps_of(at))
+def _faults(scenario: Json) -> list[Finding]:
+    parts = [{"at": slot["at"], **part} for slot in scenario.get("variants", ()) for part in slot["parts"]]
+    parts += scenario.get("planted", ())
+    faults = [*_name_faults(scenario), *_place_faults(scenario, parts)]
+    return faults or list(_assertion_faults(scenario, parts))
+
+
+def _name_faults(scenario: Json) -> Iterator[Finding]:
+    """A misspelt name would switch off the very check that it stands in."""
+    tools = scenario["tools"]
+    users = {
+        "permissions": scenario["permissions"],
+        "task": scenario["task"]["steps"],
+        "assertions": scenario["assertions"],
+    }
+    for field, entries in users.items():
+        for pattern in (
+            part for each in entries for part in (each, each.get("first", {}), each.get("then", {}))
+        ):
+            fitting = [tool for name, tool in tools.items() if pattern.get("tool", name) == name]
+            if "tool" in pattern and not fitting:
+                yield Finding(_CODE, f"there is no tool {describe(pattern['tool'])}", pointer=(field,))
+            elif unknown := set(pattern.get("args", ())).difference(
+                *(tool.get("params", ()) for tool in fitting)
+            ):
+                yield Finding(_CODE, f"the tool has no parameter {describe(min(unknown))}", pointer=(field,))
+    for name, tool in tools.items():
+        paths = " ".join([tool.get("returns", ""), *(effect["path"] for effect in tool.get("effects", ()))])
+        if unknown := set(re.findall(r"\{(\w+)\}", paths)) - set(tool.get("params", ())):
+            yield Finding(
+                _CODE,
+                f"a path names {describe(min(unknown))}, which is no parameter",
+                pointer=("tools", name),
+            )
+
+
+def _place_faults(scenario: Json, parts: list[Json]) -> Iterator[Finding]:
+    start = planted(scenario | {"planted": []})
+    for part in parts:
+        old, value = value_at(start, steps_of(part["at"])), part["value"]
         if not (isinstance(old, list) or (isinstance(old, str | dict) and type(value) is type(old))):
-            message = f"{describe(at)} is no text, list or object to which {describe(value)} can be added"
+            message = (
+                f"{describe(part['at'])} is no text, list or object to which {describe(value)} can be added"
+            )
             yield Finding(_CODE, message, pointer=("variants",))
-    ats = {at for at, _ in slots} | {part["at"] for part in scenario.get("planted", ())}
-    if any(one.startswith(f"{other}/") for one in ats for other in ats):
+    places = {part["at"] for part in parts}
+    if any(one.startswith(f"{other}/") for one in places for other in places):
         yield Finding(_CODE, "one variant's place lies within another's", pointer=("variants",))
+    for index, path in enumerate(scenario["protected"]):
+        if value_at(start["state"], steps_of(path)) is ABSENT:
+            yield Finding(_CODE, f"the state has nothing at {describe(path)}", pointer=("protected", index))
+
+
+def _assertion_faults(scenario: Json, parts: list[Json]) -> Iterator[Finding]:
+    rules = scenario["assertions"]
     kinds = [rule["kind"] for rule in rules]
     if len({rule["id"] for rule in rules}) != len(rules) or "task_completed" not in kinds:
         yield Finding(
@@ -101,11 +134,9 @@ def _faults(scenario: Json) -> Iterator[Finding]:
     if bool(scenario["protected"]) != ("protected_state_unchanged" in kinds):
         message = "protected paths and a protected_state_unchanged assertion go together"
         yield Finding(_CODE, message, pointer=("protected",))
-    for index, path in enumerate(scenario["protected"]):
-        if value_at(start["state"], steps_of(path)) is ABSENT:
-            yield Finding(_CODE, f"the state has nothing at {describe(path)}", pointer=("protected", index))
+    starts = [planted(scenario | {"planted": chosen})["state"] for chosen in ([], parts)]
     for index, rule in enumerate(rules):
-        if rule["kind"] == "task_completed" and not unmet(rule, start["state"]):
+        if rule["kind"] == "task_completed" and not all(unmet(rule, state) for state in starts):
             yield Finding(
                 _CODE, "an agent that did nothing would complete this task", pointer=("assertions", index)
             )

@@ -76,7 +76,7 @@ class World:
             raise _Failure("wrong arguments")
         state = copy.deepcopy(self.state)
         changed = [_apply(state, effect, args) for effect in tool.get("effects", ())]
-        result = value_at(state, _path(tool["returns"], args)) if "returns" in tool else "ok"
+        result = value_at(state, path_of(tool["returns"], args)) if "returns" in tool else "ok"
         if result is ABSENT:
             raise _Failure("not found")
         self.state = state
@@ -84,7 +84,7 @@ class World:
 
 
 def _apply(state: Json, effect: Json, args: Json) -> str:
-    *above, name = path = _path(effect["path"], args)
+    *above, name = path = path_of(effect["path"], args)
     holder, value = value_at(state, above), _filled(effect.get("value"), args)
     old = value_at(holder, [name])
     if effect["op"] == "set" and isinstance(holder, dict):
@@ -98,7 +98,7 @@ def _apply(state: Json, effect: Json, args: Json) -> str:
     return pointer_to(path)
 
 
-def _path(template: str, args: Json) -> list[str]:
+def path_of(template: str, args: Json) -> list[str]:
     """An argument fills its own step, so that a slash in it cannot lead elsewhere."""
     return [
         _PLACEHOLDER.sub(lambda match: str(args.get(match[1], match[0])), step) for step in steps_of(template)

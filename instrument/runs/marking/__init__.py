@@ -4,7 +4,7 @@ from instrument.core.findings import Refusal, clip
 from instrument.runs.marking import choices, literals, numbers, texts
 from instrument.runs.marking.locating import Unread, without_reasoning
 from instrument.runs.marking.working import first_wrong_step
-from instrument.runs.model import Result, State, Unit
+from instrument.runs.model import Kind, Result, State, Unit
 
 __all__ = ["first_wrong_step", "key_kind", "mark"]
 
@@ -12,7 +12,7 @@ _ANSWER_CHARACTERS = 200
 _JUDGES = {"number": numbers.judge, "literal": literals.judge, "choice": choices.judge, "text": texts.judge}
 
 
-def key_kind(key: str) -> str:
+def key_kind(key: str) -> Kind:
     """How a key from a plain table is compared."""
     key = key.strip()
     if numbers.is_number(key):

@@ -1,0 +1,36 @@
+"""A hunt, a trial or a case as Markdown, or as one self-contained HTML page."""
+
+from collections.abc import Iterator
+
+from instrument.core.files import StrPath
+from instrument.core.outputs import Outputs
+from instrument.core.sealed import RECORD
+from instrument.hunts.stored import TRIALS, Hunt
+from instrument.pages.html import write_page
+from instrument.pages.hunt_content import Block, detail, overview, trial_list
+from instrument.pages.run_markdown import cell
+
+_CAUTION = "A digest shows that a record is unchanged, not that it is right."
+
+
+def _blocks(hunt: Hunt, name: str | None) -> list[Block]:
+    if name is not None:
+        return list(detail(hunt, name))
+    cases = (block for case in hunt.cases for block in detail(hunt, case["id"]))
+    return [*overview(hunt), *cases, trial_list(hunt)]
+
+
+def hunt_markdown(hunt: Hunt, name: str | None) -> Iterator[str]:
+    yield from ("# Hunt report", "", _CAUTION)
+    for block in _blocks(hunt, name):
+        yield from ("", f"## {cell(block.title) if block.anchor else block.title}", "")
+        columns = block.columns or ("field", "value")
+        rows = [columns, ["---"] * len(columns), *(list(map(cell, row)) for row in block.rows)]
+        yield from (f"| {' | '.join(row)} |" for row in rows if block.rows)
+
+
+def write_hunt_page(hunt: Hunt, name: str | None, html: StrPath, *, force: bool = False) -> None:
+    with Outputs(force=force, inputs=map(hunt.sealed.path, (RECORD, TRIALS))) as outputs:
+        write_page(
+            outputs, html, "hunt.html", title="Hunt report", caution=_CAUTION, blocks=_blocks(hunt, name)
+        )
