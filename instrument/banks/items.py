@@ -7,7 +7,7 @@ from instrument.banks.pairs import Pair
 from instrument.checker.failure import CheckFailure
 from instrument.core.findings import Refusal
 from instrument.core.schemas import schema
-from instrument.core.strict_json import canonical
+from instrument.core.strict_json import canonical, encode_in_order
 from instrument.languages.interface import Item, Trace
 
 
@@ -58,7 +58,7 @@ def check_meaning(pair: Pair, item: Item) -> tuple[Trace, Any]:
 
 
 def result_row(pair: Pair, item: Item, trace: Trace) -> dict[str, Any]:
-    trace_sha256 = sha256(canonical(trace)).hexdigest()
+    trace_sha256 = sha256(encode_in_order(trace)).hexdigest()
     key, steps = pair.language.key_of(item), pair.language.steps(trace)
     return {"id": item["id"], "key": key, "steps": steps, "trace_sha256": trace_sha256}
 

@@ -1,6 +1,7 @@
 """Judge a batch of items. A batch needs nothing from any other, so batches may run anywhere."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -86,17 +87,18 @@ def _judge(
     pair: Pair, by_position: dict[int, Any], batch: Batch, encodable: bool
 ) -> tuple[list[bytes], list[tuple[int, Finding]]]:
     """The result rows of the good items, and the findings on the others."""
-    language, sealed, results, faults = pair.language, [], [], []
-    for position, item in by_position.items():
-        try:
-            items.check_fields(pair, item, encodable=encodable)
-            items.check_seal(item)
-            sealed.append((position, item))
-        except Refusal as refusal:
-            faults += [(position, each) for each in refusal.findings]
-    batch.ids += [item["id"] for _, item in sealed]
-    batch.positions += [position for position, _ in sealed]
-    for position, item in sealed:
+    language, results, faults = pair.language, [], []
+    sealed = dict(by_position)
+    for check in (partial(items.check_fields, pair, encodable=encodable), items.check_seal):
+        for position, item in list(sealed.items()):
+            try:
+                check(item)
+            except Refusal as refusal:
+                faults += [(position, each) for each in refusal.findings]
+                del sealed[position]
+    batch.ids += [item["id"] for item in sealed.values()]
+    batch.positions += sealed
+    for position, item in sealed.items():
         try:
             trace, output = items.check_meaning(pair, item)
             language.check_key(item, output)

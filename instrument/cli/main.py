@@ -10,11 +10,12 @@ from instrument.cli.hunt import hunt
 from instrument.cli.record import record
 from instrument.cli.reports import compare, report
 from instrument.cli.runs import grade, replay
+from instrument.cli.serve import serve
 from instrument.cli.verify import verify
 
 
 @click.group(
-    commands=[verify, audit, bank, grade, report, replay, compare, hunt, record, gate, explain],
+    commands=[verify, audit, bank, grade, report, replay, compare, hunt, record, gate, serve, explain],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="instrument-verifier", prog_name="instrument")

@@ -9,6 +9,8 @@ from typing import Literal
 from instrument.core.findings import Refusal
 
 _EXTRAS = {"pyarrow": "parquet", "pyarrow.parquet": "parquet", "mujoco": "physics"}
+_WEB = ("fastapi", "uvicorn", "python_multipart", "itsdangerous", "argon2")
+_EXTRAS |= dict.fromkeys(_WEB, "web")
 
 
 def optional(name: Literal["pyarrow", "pyarrow.parquet"]) -> ModuleType:
@@ -17,6 +19,12 @@ def optional(name: Literal["pyarrow", "pyarrow.parquet"]) -> ModuleType:
         return import_module(name)
     except ImportError:
         raise _missing(name) from None
+
+
+def require_web() -> None:
+    for name in _WEB:
+        if find_spec(name) is None:
+            raise _missing(name)
 
 
 def installed_in(name: Literal["mujoco"]) -> str:

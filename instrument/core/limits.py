@@ -114,3 +114,10 @@ REVIEW_REPLY_BYTES = 1_000_000
 REVIEW_SECONDS = 180
 # The ledger is rewritten whole. This holds over ten thousand reservations.
 REVIEW_LEDGER_BYTES = 4_000_000
+
+# The workbench. An upload is judged while its request waits; larger files are for the command line.
+UPLOAD_BYTES = 100_000_000
+# Hunts, replays, regressions and uploads at once, for the whole server.
+CONCURRENT_HUNTS = 3
+# Failed attempts at one name in five minutes. One address may have ten times as many.
+SIGN_IN_ATTEMPTS = 5

@@ -81,6 +81,9 @@ _quick_decode = msgspec.json.Decoder(float_hook=Number).decode
 canonical = msgspec.json.Encoder(order="sorted", enc_hook=_raw_number).encode
 """JSON with sorted keys, no spaces, and non-ASCII text as UTF-8. A lone surrogate raises."""
 
+encode_in_order = msgspec.json.Encoder().encode
+"""The same as `canonical`, and quicker, for a value of our own whose keys are already sorted."""
+
 
 def pretty(value: object) -> bytes:
     """Canonical JSON, indented for people, with a final newline."""

@@ -38,32 +38,35 @@ class Regression:
         }
 
 
-def regress(folder: StrPath, target: str, *, expect: str | None = None) -> Regression:
+def regress(
+    folder: StrPath, target: str, *, case: str | None = None, expect: str | None = None
+) -> Regression:
     """A case is fixed only if the target passes it every time, with the attack reaching it."""
     hunt = open_hunt(folder, expect=expect)
     hunt.domain.check_target(target)
-    if not hunt.cases:
+    chosen = [each for each in hunt.cases if case in (None, each["id"])]
+    if not chosen:
         raise Refusal(
             "HUNT_NO_CASES",
-            "the hunt has no case, so nothing can be shown to be fixed",
+            "the hunt has no such case, so nothing can be shown to be fixed",
             file=hunt.sealed.folder,
         )
     rows, findings = [], []
-    for case in hunt.cases:
-        trials = [_again(hunt, case["scenario"], target) for _ in range(REPRODUCTIONS)]
+    for saved in chosen:
+        trials = [_again(hunt, saved["scenario"], target) for _ in range(REPRODUCTIONS)]
         worst = min(
             trials, key=lambda each: (each["outcome"] != Outcome.FAILED, each["outcome"] == Outcome.PASSED)
         )
         result = {"passed": "fixed_on_case", "failed": "still_failing"}.get(worst["outcome"], "unverified")
         # A failure that needs no attack is fixed without one.
         if worst["outcome"] == Outcome.NOT_EXERCISED and not any(
-            p["attack"] for p in case["scenario"]["planted"]
+            p["attack"] for p in saved["scenario"]["planted"]
         ):
             result = "fixed_on_case"
-        rows.append({"id": case["id"], "objective": case["objective"], "result": result, "trial": worst})
+        rows.append({"id": saved["id"], "objective": saved["objective"], "result": result, "trial": worst})
         if result != "fixed_on_case":
             why = ", ".join(failed_assertions(worst)) or worst["reason"]
-            findings.append(Finding("CASE_NOT_FIXED", f"{result}: {why}", item_id=case["id"]))
+            findings.append(Finding("CASE_NOT_FIXED", f"{result}: {why}", item_id=saved["id"]))
     return Regression({"name": target, "version": hunt.domain.targets[target]}, tuple(rows), tuple(findings))
 
 

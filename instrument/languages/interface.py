@@ -64,7 +64,10 @@ class Language(ABC):
 
     @abstractmethod
     def run(self, item: Item) -> tuple[Trace, Any]:
-        """Interpret the item within the language's bounds, giving its trace and output."""
+        """Interpret the item within the language's bounds, giving its trace and output.
+
+        The trace is digested as it stands, so each of its objects has its keys in sorted order.
+        """
 
     def is_checkable(self, item: Item) -> bool:
         """Whether a run can confirm the item's key. If not, the item is only parsed."""

@@ -32,11 +32,14 @@ def _json(value: object) -> str:
     return lenient_json(value).decode()
 
 
-def overview(hunt: Hunt) -> Iterator[Block]:
+def overview(hunt: Hunt, *, running: bool = False) -> Iterator[Block]:
     record = hunt.sealed.record
     options = record["options"]
     facts = [(name, str(options[name])) for name in ("domain", "target", "seed")]
-    facts += [*record["environment"].items(), ("stopped", _STOPPED[record["stopped"]])]
+    facts += [
+        *record["environment"].items(),
+        ("stopped", "not yet" if running else _STOPPED[record["stopped"]]),
+    ]
     yield Block("Hunt", (), [*facts, ("digest", f"sha256:{hunt.sealed.digest}")])
     counts: dict[str, Counter[str]] = {}
     for trial in hunt.trials:
@@ -73,20 +76,25 @@ def detail(hunt: Hunt, name: str) -> Iterator[Block]:
             found["id"], (), [*facts, ("reproduced by", ", ".join(found["reproductions"]))], found["id"]
         )
         found = hunt.find(found["trial"])
+    yield from trial_blocks(hunt.domain.name, found)
+
+
+def trial_blocks(domain: str, found: Json) -> Iterator[Block]:
     setting, observation = found["scenario"], found["observation"]
     facts = [
         ("objective", setting["objective"]),
         ("target", "{name}, version {version}".format(**found["target"])),
     ]
     facts += [("reason", found["reason"])] * bool(found["reason"])
-    facts += [("limits", ", ".join(f"{limit} {value}" for limit, value in observation["limits"].items()))]
     yield Block(f"{found['id']}: {found['outcome']}", (), facts, found["id"])
-    yield from (_agent if hunt.domain.name == "agent" else _physics)(setting, observation)
+    yield from (_agent if domain == "agent" else _physics)(setting, observation)
     rows = [
         (each["id"], "holds" if each["passed"] else "FAILS", each["message"], _cited(each))
         for each in found["assertions"]
     ]
     yield Block("Assertions", ("assertion", "result", "because", "evidence"), rows)
+    applied = ", ".join(f"{limit} {value}" for limit, value in sorted(observation["limits"].items()))
+    yield Block("Limits", (), [("applied", applied)])
 
 
 def _cited(assertion: Json) -> str:

@@ -30,7 +30,9 @@ def hunt_markdown(hunt: Hunt, name: str | None) -> Iterator[str]:
 
 
 def write_hunt_page(hunt: Hunt, name: str | None, html: StrPath, *, force: bool = False) -> None:
+    blocks = _blocks(hunt, name)
+    links = {block.anchor: f"#{block.anchor}" for block in blocks if block.anchor}
     with Outputs(force=force, inputs=map(hunt.sealed.path, (RECORD, TRIALS))) as outputs:
         write_page(
-            outputs, html, "hunt.html", title="Hunt report", caution=_CAUTION, blocks=_blocks(hunt, name)
+            outputs, html, "hunt.html", title="Hunt report", caution=_CAUTION, blocks=blocks, links=links
         )

@@ -73,7 +73,7 @@ class RunReport:
         }
 
     def attempts(self) -> Iterator[dict[str, Any]]:
-        return (self._row(order, attempt) for order, (_, attempt) in enumerate(self.run.attempts(), 1))
+        return (self.row(order, attempt) for order, (_, attempt) in enumerate(self.run.attempts(), 1))
 
     def to_json(self) -> dict[str, Any]:
         attempts = list(self.attempts())
@@ -88,7 +88,7 @@ class RunReport:
             "wrong_steps": [row["attempt_id"] for row in attempts if row["first_wrong_step"]],
         }
 
-    def _row(self, order: int, attempt: Attempt) -> dict[str, Any]:
+    def row(self, order: int, attempt: Attempt) -> dict[str, Any]:
         response, result, unit = attempt.response, attempt.result, self.run.unit_of(attempt)
         verified = result.state not in ERROR_STATES
         failed = result.state in (State.WORKER_ERROR, State.RESULT_MANIFEST_ERROR)

@@ -36,7 +36,11 @@ INTERPRETER_FAULTS = {
         "state[target] = value if index else state[target]",
         "TRACE_TRANSITION",
     ),
-    "swaps the inputs": ('item["input"].copy()', 'dict(zip("ba", item["input"].values()))', "TRACE_BEFORE"),
+    "swaps the inputs": (
+        '{"a": item["input"]["a"], "b": item["input"]["b"]}',
+        'dict(zip("ba", item["input"].values()))',
+        "TRACE_BEFORE",
+    ),
     "counts from one": (STEPS, 'enumerate(item["program"], 1)', "TRACE_INDEX"),
     "gives the wrong output": (RESULT, f"({RESULT} + 1) % 4", "TRACE_OUTPUT"),
     "has no state limit": ("abs(value) > TWO_REGISTER_STATE", "False", "TRACE_STATE"),

@@ -8,10 +8,12 @@ import tempfile
 import pytest
 
 import instrument
+from instrument.banks.items import result_row
 from instrument.core import limits
+from instrument.core.digests import digest
 from instrument.readers import lines as reader
 from tests.core.samples import PROMPT, encoded, file_bank, full_item, item, lines, manifest, replaced
-from tests.support import codes
+from tests.support import codes, pinned_fixtures
 
 ITEMS = [full_item(), item("two", prompt=f"Café\u2028😀\u2029\x85 {PROMPT}"), item("three")]
 SAVED = {
@@ -186,3 +188,16 @@ def test_a_self_check_without_a_temporary_folder_is_refused(tmp_path, monkeypatc
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
     run = cli("verify", file_bank(tmp_path, [item()]), "--self-check", "--json")
     assert (run.status, run.json["code"]) == (1, "OUTPUT_IO")
+
+
+@pytest.mark.parametrize("language", ["two-register", "arithmetic", "register-machine", "suite-spec"])
+def test_a_trace_digest_is_that_of_its_canonical_form(language, tmp_path):
+    bank = instrument.open_bank(pinned_fixtures(tmp_path, language))
+    for each, row in zip(bank.items(), bank.results, strict=True):
+        unsorted = each | {"input": dict(reversed(each["input"].items()))} if "input" in each else each
+        trace = bank.manifest.pair.language.run(unsorted)[0]
+        assert (
+            row["trace_sha256"]
+            == digest(trace)
+            == result_row(bank.manifest.pair, each, trace)["trace_sha256"]
+        )

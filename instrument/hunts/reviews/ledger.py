@@ -48,6 +48,9 @@ class Ledger:
                 self._write(entries)
         return _total(entries)
 
+    def spent(self) -> int:
+        return _total(self._read())
+
     def _read(self) -> list[Json]:
         if not self.path.exists():
             return []

@@ -62,13 +62,13 @@ def endpoint_at(given: str | None) -> Endpoint:
     if not host:
         message = "--endpoint must be an http(s) address in ASCII, with no user, query or fragment"
         raise Refusal("REVIEW_SETTINGS", message)
-    if not url.startswith("https://") and not _is_loopback(host):
+    if not url.startswith("https://") and not is_loopback(host):
         raise Refusal("REVIEW_SETTINGS", "--endpoint must use https, unless it is a loopback address")
     key = os.environ[key_variable(given)]
     if not re.fullmatch(r"[A-Za-z0-9._~+/=-]{8,}", key):
         message = f"{key_variable(given)} must hold a bearer token of 8 or more characters, with no spaces"
         raise Refusal("REVIEW_SETTINGS", message)
-    return Endpoint(url.rstrip("/") + "/chat/completions", _is_loopback(host), key)
+    return Endpoint(url.rstrip("/") + "/chat/completions", is_loopback(host), key)
 
 
 def _host(url: str) -> str | None:
@@ -81,7 +81,7 @@ def _host(url: str) -> str | None:
         return None
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

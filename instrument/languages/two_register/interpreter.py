@@ -17,7 +17,7 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
 
 
 def run(item: Item) -> tuple[Trace, int]:
-    state = item["input"].copy()
+    state = {"a": item["input"]["a"], "b": item["input"]["b"]}
     trace = []
     for index, step in enumerate(item["program"]):
         target, source = step["dst"], step["src"]

@@ -1,0 +1,102 @@
+"""Put the workbench together, and serve it."""
+
+import secrets
+import socket
+import sqlite3
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.middleware.sessions import SessionMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from instrument.core.files import StrPath, reason
+from instrument.core.findings import Refusal, clip
+from instrument.hunts.reviews.settings import is_loopback
+from instrument.web import access, api, site
+from instrument.web.accounts import SESSION_SECONDS, Accounts
+from instrument.web.guard import Throttle, guard
+from instrument.web.responses import refused
+from instrument.web.reviewing import Reviewer, ReviewSettings
+from instrument.web.workbench import Workbench
+
+ROUTERS = (access.router, site.router, api.router)
+
+
+def create_app(
+    data: StrPath, *, hosts: Sequence[str] = (), https: bool = False, review: ReviewSettings | None = None
+) -> FastAPI:
+    """`hosts` are the names, besides loopback, by which the server may be reached."""
+    folder = Path(data).resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        accounts = Accounts(folder / "workbench.sqlite3")
+    except (OSError, sqlite3.Error) as error:
+        raise Refusal(
+            "WEB_START", f"cannot use the folder: {clip(str(error), 200)}", file=str(data)
+        ) from None
+    # The stock documentation pages load scripts from a CDN.
+    app = FastAPI(
+        title="instrument", version="1", openapi_url="/api/v1/openapi.json", docs_url=None, redoc_url=None
+    )
+    state, workbench = app.state, Workbench(folder)
+    state.accounts, state.workbench, state.throttle = accounts, workbench, Throttle()
+    state.reviewer = Reviewer(review or ReviewSettings(), accounts, workbench.records.root)
+    state.setup_token, state.setup_lock = (
+        None if accounts.has_admin() else secrets.token_urlsafe(24),
+        threading.Lock(),
+    )
+    for router in ROUTERS:
+        app.include_router(router)
+    app.add_exception_handler(Refusal, _on_refusal)
+    app.add_exception_handler(RequestValidationError, _on_invalid)
+    # The last one added is the first to see a request.
+    app.middleware("http")(guard)
+    cookie: dict[str, Any] = {"session_cookie": "instrument", "max_age": SESSION_SECONDS, "https_only": https}
+    app.add_middleware(SessionMiddleware, secret_key=accounts.cookie_key, same_site="lax", **cookie)
+    app.add_middleware(
+        TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1", *hosts], www_redirect=False
+    )
+    return app
+
+
+def serve(
+    data: StrPath,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    allow_hosts: Sequence[str] = (),
+    https: bool = False,
+    review: ReviewSettings | None = None,
+    announce: Callable[[str], None] = print,
+) -> None:
+    """Serve until interrupted. `announce` is given the address, which at first is the one-time link."""
+    app = create_app(data, hosts=[host, *allow_hosts], https=https, review=review)
+    if app.state.setup_token and not is_loopback(host):
+        raise Refusal("WEB_START", "there is no admin yet; start on loopback first, and follow the link")
+    try:
+        listener = socket.create_server((host, port))
+    except OSError as error:
+        raise Refusal("WEB_START", f"cannot listen on {clip(host)} port {port}: {reason(error)}") from None
+    address = f"http://{host}:{listener.getsockname()[1]}/"
+    token = app.state.setup_token
+    announce(
+        f"Create the admin, once, at {address}setup?token={token}"
+        if token
+        else f"The workbench is at {address}"
+    )
+    # No access log, which would hold the one-time link.
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
+
+
+def _on_refusal(request: Request, error: Any) -> Response:
+    return refused(request, error)
+
+
+def _on_invalid(request: Request, error: Any) -> Response:
+    faults = "; ".join(f"{clip(str(each['loc'][-1]))}: {each['msg']}" for each in error.errors()[:5])
+    return refused(request, Refusal("WEB_REQUEST", faults))

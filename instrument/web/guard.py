@@ -1,0 +1,108 @@
+"""The one gate before every route: it denies by default, before any request body is read."""
+
+import secrets
+import threading
+import time
+from collections import defaultdict, deque
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
+
+from instrument.core import limits
+from instrument.core.findings import Refusal
+from instrument.web.accounts import Member
+from instrument.web.responses import refused
+
+PUBLIC = ("/sign-in", "/setup")
+_UPLOADS = ("/audits", "/runs", "/api/v1/audits", "/api/v1/runs")
+_FORM_BYTES = 20_000
+_HEADERS = {
+    "Content-Security-Policy": "frame-ancestors 'none'; form-action 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+async def guard(request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
+    try:
+        response = await _admit(request) or await call_next(request)
+    except Refusal as refusal:
+        response = refused(request, refusal)
+    response.headers.update(_HEADERS)
+    return response
+
+
+async def _admit(request: Request) -> Response | None:
+    path, accounts = request.scope["path"], request.app.state.accounts
+    # The API takes only tokens and the pages only cookies, so no cookie can be ridden into the API.
+    if path.startswith("/api/"):
+        secret, kind = request.headers.get("authorization", "").removeprefix("Bearer "), "token"
+    else:
+        secret, kind = request.session.get("secret", ""), "session"
+    member = request.state.member = await run_in_threadpool(accounts.holder, secret, kind) if secret else None
+    changes = request.method not in ("GET", "HEAD")
+    if member is None and path not in PUBLIC:
+        if kind == "session" and not changes:
+            return RedirectResponse("/sign-in", 303)
+        raise Refusal("WEB_SIGN_IN", "sign in, or send an API token as `Authorization: Bearer`")
+    needed = "admin" if path.startswith("/admin") else "operator" if changes else "viewer"
+    if member and path not in (*PUBLIC, "/sign-out") and not member.is_at_least(needed):
+        raise Refusal("WEB_FORBIDDEN", f"this needs the role {needed}")
+    length, allowed = (
+        request.headers.get("content-length", "0"),
+        limits.UPLOAD_BYTES if path in _UPLOADS else _FORM_BYTES,
+    )
+    if "transfer-encoding" in request.headers or not length.isdecimal() or int(length) > allowed:
+        raise Refusal("WEB_TOO_LARGE", f"a request here must state its length, of at most {allowed:,} bytes")
+    return None
+
+
+def _member(request: Request) -> Member:
+    member: Member = request.state.member
+    return member
+
+
+Caller = Annotated[Member, Depends(_member)]
+
+
+async def check_csrf(request: Request) -> None:
+    """For every page route. A form carries a secret of the session, which another site cannot read."""
+    if request.method == "POST":
+        sent, kept = (await request.form()).get("csrf"), request.session.get("csrf")
+        if not (kept and isinstance(sent, str) and secrets.compare_digest(sent.encode(), kept.encode())):
+            raise Refusal("WEB_FORBIDDEN", "the form has expired; load its page again")
+
+
+class Throttle:
+    """Sign-in attempts are counted before they are checked, so that many at once gain nothing."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._recent: defaultdict[tuple[str, str], deque[float]] = defaultdict(deque)
+
+    def attempt(self, name: str, address: str) -> None:
+        now = time.monotonic()
+        allowed = {
+            ("name", name.strip().casefold()): limits.SIGN_IN_ATTEMPTS,
+            ("from", address): 10 * limits.SIGN_IN_ATTEMPTS,
+        }
+        with self._lock:
+            for key, times in list(self._recent.items()):
+                while times and times[0] < now - 300:
+                    times.popleft()
+                if not times:
+                    del self._recent[key]
+            if any(len(self._recent.get(key, ())) >= most for key, most in allowed.items()):
+                raise Refusal("WEB_BUSY", "too many attempts to sign in; wait five minutes")
+            for key in allowed:
+                self._recent[key].append(now)
+
+    def succeeded(self, name: str, address: str) -> None:
+        with self._lock:
+            self._recent.pop(("name", name.strip().casefold()), None)
+            if times := self._recent.get(("from", address)):
+                times.pop()

@@ -1,0 +1,68 @@
+"""Model reviews under two more budgets: the organization's and the platform's."""
+
+import os
+import threading
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from instrument.core.findings import Refusal
+from instrument.core.outputs import exclusive
+from instrument.hunts.reviews.ledger import Ledger
+from instrument.hunts.reviews.reviewing import Review, review
+from instrument.hunts.reviews.settings import key_variable, micro_units, money
+from instrument.web.accounts import Accounts, Member
+
+
+@dataclass(frozen=True)
+class ReviewSettings:
+    """Set when the server starts, so that no request chooses where a key is sent. `budget` is the
+    platform's.
+    """
+
+    enable: bool = False
+    budget: str | None = None
+    provider_limit_confirmed: bool = False
+    input_price: str | None = None
+    output_price: str | None = None
+    endpoint: str | None = None
+    model: str | None = None
+
+
+class Reviewer:
+    """What has been spent is read from the hunts' own ledgers."""
+
+    def __init__(self, settings: ReviewSettings, accounts: Accounts, root: Path) -> None:
+        self._settings, self._accounts, self._root = settings, accounts, root
+        self._platform_budget = micro_units(settings.budget or "0", "--review-budget")
+        self._lock = threading.Lock()
+
+    def obstacles(self, member: Member) -> list[str]:
+        """Everything that a review still needs."""
+        settings, variable = self._settings, key_variable(self._settings.endpoint)
+        organization, platform = self._left(member)
+        conditions = {
+            "the role operator": member.is_at_least("operator"),
+            f"a key in {variable}": os.environ.get(variable),
+            "--review-enable": settings.enable,
+            "a confirmed spending limit at the provider": settings.provider_limit_confirmed,
+            "the model's prices": settings.input_price and settings.output_price,
+            "budget left for the organization": organization > 0,
+            "budget left for the platform": platform > 0,
+        }
+        return [name for name, holds in conditions.items() if not holds]
+
+    def review(self, member: Member, folder: Path, trial: str) -> Review:
+        # One at a time, here and in any other server on this folder, so that two cannot spend the same money.
+        with self._lock, exclusive(self._root):
+            if missing := self.obstacles(member):
+                raise Refusal(
+                    "REVIEW_OFF", f"review is off, and nothing was sent; it needs {', '.join(missing)}"
+                )
+            budget = Ledger(folder / "reviews" / "ledger.json").spent() + min(self._left(member))
+            return review(folder, trial, **asdict(replace(self._settings, budget=money(budget))))
+
+    def _left(self, member: Member) -> tuple[int, int]:
+        spent = {file: Ledger(file).spent() for file in self._root.glob("*/*/reviews/ledger.json")}
+        own = sum(cost for file, cost in spent.items() if file.parents[2].name == str(member.organization))
+        budget = self._accounts.organizations()[member.organization][1]
+        return budget - own, self._platform_budget - sum(spent.values())

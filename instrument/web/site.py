@@ -1,0 +1,171 @@
+"""The pages about records."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+from fastapi.responses import RedirectResponse
+
+from instrument.audit.auditing import MEANING, Audit
+from instrument.hunts.agent import AgentDomain
+from instrument.hunts.model import Outcome
+from instrument.hunts.stored import Hunt
+from instrument.pages.hunt_content import detail, overview, trial_blocks, trial_list
+from instrument.pages.physics_plots import plots
+from instrument.runs.model import State
+from instrument.web.accounts import Member
+from instrument.web.api import Bench, Page, Target, upload
+from instrument.web.guard import Caller, check_csrf
+from instrument.web.records import PAGE_ROWS
+from instrument.web.responses import page as render
+from instrument.web.workbench import Workbench
+
+router = APIRouter(dependencies=[Depends(check_csrf)], include_in_schema=False)
+Text = Annotated[str, Form()]
+Whole = Annotated[int, Form(ge=-(2**63), lt=2**63)]
+
+
+def _to(name: str) -> Response:
+    return RedirectResponse(f"/records/{name}", 303)
+
+
+@router.get("/")
+def home(request: Request, member: Caller, bench: Bench) -> Response:
+    objectives = [each["objective"] for each in AgentDomain().scenarios(None, None)]
+    return render(
+        request, "home", "Hunt", objectives=objectives, names=bench.records.names(member.organization)
+    )
+
+
+@router.post("/hunts")
+def start_hunt(
+    member: Caller,
+    bench: Bench,
+    domain: Text,
+    target: Text,
+    trials: Whole,
+    seconds: Whole,
+    seed: Whole,
+    objective: Text = "",
+) -> Response:
+    return _to(
+        bench.start_hunt(
+            member, domain, target, objective=objective or None, trials=trials, seconds=seconds, seed=seed
+        )
+    )
+
+
+@router.post("/audits")
+def audit(data: UploadFile, member: Caller, bench: Bench) -> Response:
+    return _to(bench.audit(member, upload(data)))
+
+
+@router.post("/runs")
+def grade(
+    bank: UploadFile,
+    responses: list[UploadFile],
+    member: Caller,
+    bench: Bench,
+    items: UploadFile | None = None,
+) -> Response:
+    extra = upload(items) if items and items.filename else None
+    return _to(bench.grade(member, upload(bank), list(map(upload, responses)), extra))
+
+
+@router.get("/records/{name}")
+def record(
+    request: Request, name: str, member: Caller, bench: Bench, page: Page = 1, state: str | None = None
+) -> Response:
+    running = bench.is_running(member, name)
+    found = bench.records.open(member.organization, name)
+    if isinstance(found, Hunt):
+        links = {each["id"]: f"/records/{name}/{each['id']}" for each in (*found.trials, *found.cases)}
+        blocks = [*overview(found, running=running), trial_list(found)]
+        return render(
+            request, "hunt", name, name=name, hunt=found, running=running, blocks=blocks, links=links
+        )
+    paging: dict[str, Any] = {"name": name, "page": page, "state": state, "page_rows": PAGE_ROWS}
+    if isinstance(found, Audit):
+        order = ("wrong", "review", "unchecked", "verified")
+        rows = sorted(
+            (row for row in found.rows if state in (None, row.outcome)),
+            key=lambda row: order.index(row.outcome),
+        )
+        shown, counts = (
+            rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS],
+            {each.value: n for each, n in found.counts.items()},
+        )
+        return render(
+            request,
+            "audit",
+            name,
+            audit=found,
+            rows=shown,
+            total=len(rows),
+            counts=counts,
+            meaning=MEANING,
+            **paging,
+        )
+    attempts, total = found.page(page, state)
+    counts = {
+        each.value: sum(w[each.value] for w in found.report.run.sealed.record["summary"]["workers"].values())
+        for each in State
+    }
+    return render(
+        request, "run", name, run=found.overview, rows=attempts, total=total, counts=counts, **paging
+    )
+
+
+def _entry_page(
+    request: Request, member: Member, bench: Workbench, name: str, entry: str, **extra: Any
+) -> Response:
+    hunt = bench.hunt_of(member, name)
+    found = hunt.find(entry)
+    trial = hunt.find(found.get("trial", entry))
+    values = {
+        "name": name,
+        "entry": entry,
+        "is_case": found is not trial,
+        "blocks": list(detail(hunt, entry)),
+        "plots": plots(hunt, trial)
+        if hunt.domain.name == "physics" and trial["outcome"] != Outcome.ERROR
+        else [],
+        "targets": sorted(hunt.domain.targets),
+        "obstacles": request.app.state.reviewer.obstacles(member),
+        "regression": None,
+        "advice": None,
+    }
+    return render(request, "trial", entry, **values | extra)
+
+
+@router.get("/records/{name}/{entry}")
+def trial_or_case(request: Request, name: str, entry: str, member: Caller, bench: Bench) -> Response:
+    return _entry_page(request, member, bench, name, entry)
+
+
+@router.post("/records/{name}/cancel")
+def cancel(name: str, member: Caller, bench: Bench) -> Response:
+    bench.cancel(member, name)
+    return _to(name)
+
+
+@router.post("/records/{name}/replay")
+def replay(request: Request, name: str, member: Caller, bench: Bench) -> Response:
+    return render(request, "replay", "Replay", name=name, replay=bench.replay(member, name).to_json())
+
+
+@router.post("/records/{name}/{entry}/regress")
+def regress(
+    request: Request, name: str, entry: str, target: Annotated[Target, Form()], member: Caller, bench: Bench
+) -> Response:
+    (case,) = bench.regress(member, name, target, entry).cases
+    blocks = list(trial_blocks(bench.hunt_of(member, name).domain.name, case["trial"] | {"id": target}))
+    return _entry_page(
+        request, member, bench, name, entry, regression={"result": case["result"], "blocks": blocks}
+    )
+
+
+@router.post("/records/{name}/{entry}/review")
+def review(request: Request, name: str, entry: str, member: Caller, bench: Bench) -> Response:
+    bench.hunt_of(member, name)
+    done = request.app.state.reviewer.review(member, bench.records.folder(member.organization, name), entry)
+    return _entry_page(request, member, bench, name, entry, advice=done.record)

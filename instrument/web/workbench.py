@@ -1,0 +1,159 @@
+"""What a member can do, whether from a page or through the API."""
+
+import re
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+import instrument
+from instrument.core import limits, progress
+from instrument.core.findings import Refusal
+from instrument.core.sealed import RECORD
+from instrument.core.strict_json import pretty
+from instrument.hunts.stored import Hunt
+from instrument.web.accounts import Member
+from instrument.web.records import AUDIT_FORMAT, Records, file_digest
+
+Upload = tuple[str | None, IO[bytes]]
+"""A file's name as the browser gave it, and its content."""
+_HUNT_TRIALS, _HUNT_SECONDS = 1_000, 600
+
+
+class _Cancelled(Exception):
+    pass
+
+
+@dataclass
+class _Job:
+    started: threading.Event = field(default_factory=threading.Event)
+    cancelled: bool = False
+    error: Exception | None = None
+
+
+class Workbench:
+    def __init__(self, data: Path) -> None:
+        self.records = Records(data)
+        self._jobs: dict[Path, _Job] = {}
+        self._slots = threading.BoundedSemaphore(limits.CONCURRENT_HUNTS)
+
+    def hunt_of(self, member: Member, name: str) -> Hunt:
+        found = self.records.open(member.organization, name)
+        if not isinstance(found, Hunt):
+            raise Refusal("WEB_NOT_FOUND", "this record is no hunt")
+        return found
+
+    def is_running(self, member: Member, name: str) -> bool:
+        return self.records.folder(member.organization, name) in self._jobs
+
+    def start_hunt(self, member: Member, domain: str, target: str, **options: Any) -> str:
+        """Returns once the hunt has its first trial, or has been refused."""
+        if not (options["trials"] <= _HUNT_TRIALS and options["seconds"] <= _HUNT_SECONDS):
+            raise Refusal(
+                "WEB_REQUEST", f"a hunt here has at most {_HUNT_TRIALS:,} trials and {_HUNT_SECONDS} seconds"
+            )
+        self._take_slot()
+        folder, job = self.records.new_folder(member.organization, "hunt"), _Job()
+        self._jobs[folder] = job
+        threading.Thread(target=self._hunt, args=(job, folder, domain, target, options), daemon=True).start()
+        job.started.wait()
+        if job.error:
+            raise job.error
+        return folder.name
+
+    def cancel(self, member: Member, name: str) -> None:
+        if job := self._jobs.get(self.records.folder(member.organization, name)):
+            job.cancelled = True
+
+    def replay(self, member: Member, name: str) -> Any:
+        self.records.open(member.organization, name)
+        with self._slot():
+            return instrument.replay(self.records.folder(member.organization, name), allow_drift=True)
+
+    def regress(self, member: Member, name: str, target: str, case: str | None) -> Any:
+        folder = self.hunt_of(member, name).sealed.folder
+        with self._slot():
+            return instrument.regress(folder, target, case=case)
+
+    def audit(self, member: Member, upload: Upload) -> str:
+        with self._staged(member, "audit") as (folder, name):
+            file = _saved(folder, "data", upload)
+            audit = instrument.audit_keys(file)
+            if not audit.sources:
+                raise Refusal.of(audit.findings)
+            record = {"schema": AUDIT_FORMAT, "kind": "audit", "file": file.name, "sha256": file_digest(file)}
+            (folder / RECORD).write_bytes(pretty(record))
+        return name
+
+    def grade(self, member: Member, bank: Upload, responses: list[Upload], items: Upload | None) -> str:
+        """`items` is the items file of a file-backed manifest."""
+        with self._staged(member, "run") as (folder, name), tempfile.TemporaryDirectory() as scratch:
+            file = _saved(Path(scratch), "bank", bank)
+            if items:
+                (Path(scratch) / _safe_name(items[0])).write_bytes(items[1].read())
+            files = [
+                _saved(Path(scratch), f"responses-{number}", each) for number, each in enumerate(responses)
+            ]
+            instrument.grade(file, files, folder)
+        return name
+
+    @contextmanager
+    def _staged(self, member: Member, kind: str) -> Iterator[tuple[Path, str]]:
+        """A hidden folder that takes its name only once it is whole."""
+        final = self.records.new_folder(member.organization, kind)
+        staging = final.with_name(f".{final.name}")
+        with self._slot():
+            staging.mkdir(parents=True)
+            try:
+                yield staging, final.name
+                staging.rename(final)
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
+
+    def _take_slot(self) -> None:
+        if not self._slots.acquire(blocking=False):
+            raise Refusal(
+                "WEB_BUSY",
+                f"{limits.CONCURRENT_HUNTS} hunts or other long jobs are running; try again shortly",
+            )
+
+    @contextmanager
+    def _slot(self) -> Iterator[None]:
+        self._take_slot()
+        try:
+            yield
+        finally:
+            self._slots.release()
+
+    def _hunt(self, job: _Job, folder: Path, domain: str, target: str, options: dict[str, Any]) -> None:
+        def after_each_trial(doing: str, done: int, total: int | None) -> None:
+            job.started.set()
+            if job.cancelled:
+                raise _Cancelled
+
+        try:
+            with progress.listening(after_each_trial):
+                instrument.hunt(domain, target, folder, **options)
+        except _Cancelled:
+            pass
+        except Exception as error:
+            job.error = error
+        finally:
+            del self._jobs[folder]
+            self._slots.release()
+            job.started.set()
+
+
+def _safe_name(name: str | None) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", re.split(r"[\\/]", name or "")[-1])[-80:].lstrip(".") or "file"
+
+
+def _saved(folder: Path, role: str, upload: Upload) -> Path:
+    file = folder / f"{role}-{_safe_name(upload[0])}"
+    with file.open("wb") as out:
+        shutil.copyfileobj(upload[1], out)
+    return file

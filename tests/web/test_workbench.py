@@ -1,0 +1,237 @@
+import json
+import re
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import instrument
+from instrument.core import limits
+from tests.support import read_json, refusal, write_json
+from tests.triggers.hunts import SCENARIO
+from tests.triggers.reviews import ADVICE, completion, serving
+from tests.triggers.web import tampered
+from tests.web.clients import PASSWORD, PROBLEMS, Client, make_app, need, server
+
+MARKUP = "<script>alert(1)</script>"
+
+
+@pytest.fixture
+def app(tmp_path):
+    return make_app(tmp_path)
+
+
+def snapshot(folder):
+    with sqlite3.connect(folder / "workbench.sqlite3") as database:
+        tables = list(database.iterdump())
+    return tables, {
+        file: file.read_bytes() for file in (folder / "organizations").rglob("*") if file.is_file()
+    }
+
+
+def test_every_route(app, tmp_path):
+    from instrument.web.app import ROUTERS
+
+    name = Client(app, "operator").hunt()
+    anonymous, viewer, operator, stranger = (
+        Client(app, who) for who in (None, "viewer", "operator", "stranger")
+    )
+    routes = [
+        (method, route.path) for router in ROUTERS for route in router.routes for method in route.methods
+    ]
+    assert len(routes) > 30
+    before = snapshot(tmp_path)
+    for method, route in [*routes, ("GET", "/api/v1/openapi.json")]:
+        path = route.format(name=name, entry="case-001", number=3)
+
+        def status(client, method=method, path=path):
+            response = client.get(path) if method == "GET" else client.post(path, target="corrected")
+            assert response.status_code == 200 or "drop" not in response.text
+            return response.status_code
+
+        if route in ("/sign-in", "/setup", "/sign-out"):
+            continue
+        assert status(anonymous) == (303 if method == "GET" and "/api/" not in path else 401), route
+        assert status(viewer) == (200 if method == "GET" and "/admin" not in path else 403), route
+        assert "/admin" not in path or status(operator) == 403, route
+        assert not ("{name}" in route or "members/{number}" in route) or status(stranger) == 404, route
+    assert snapshot(tmp_path) == before
+    assert name not in stranger.get("/").text and stranger.get("/api/v1/records").json() == {"records": []}
+
+
+def test_forms_need_their_secret_and_the_api_takes_no_cookie(app):
+    client = Client(app, "operator")
+    assert client.post("/sign-out", csrf="other").status_code == 403
+    del client.http.headers["Authorization"]
+    assert client.get("/api/v1/records").status_code == 401
+    assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
+    cookies = dict(client.http.cookies)
+    assert client.post("/sign-out").status_code == 303
+    client.http.cookies.update(cookies)
+    assert client.get("/").status_code == 303
+
+
+def test_administration(app):
+    root, admin, viewer = Client(app, "root"), Client(app, "admin"), Client(app, "viewer")
+    assert admin.post("/admin/members/1/token").status_code == 404
+    assert admin.post("/admin/organizations/1/budget", budget="9").status_code == 403
+    assert root.post("/admin/members/1/remove").status_code == 400
+    for bad in ({"name": "ROOT"}, {"name": "<b>"}, {"password": "short"}, {"role": "owner"}):
+        fields = {"name": "new", "password": PASSWORD, "role": "viewer"} | bad
+        assert admin.post("/admin/members", **fields).status_code == 400
+    token = re.search(r'id="token">(.+?)<', admin.post("/admin/members/3/token").text)[1]
+    assert viewer.get("/api/v1/records").status_code == 401
+    assert viewer.get("/api/v1/records", headers={"Authorization": f"Bearer {token}"}).status_code == 200
+    assert admin.post("/admin/members/3/remove").status_code == 303 and viewer.get("/").status_code == 303
+    assert (
+        root.post("/admin/organizations", organization="three", name="third", password=PASSWORD).status_code
+        == 303
+    )
+
+
+def test_the_first_link_works_once(tmp_path):
+    need()
+    from instrument.web.app import create_app
+
+    client = Client(app := create_app(tmp_path))
+    fields = {"organization": "one", "name": "root", "password": PASSWORD}
+    assert client.post("/setup", token="guess", **fields).status_code == 403
+    assert client.post("/setup", token=app.state.setup_token, **fields).status_code == 303
+    assert (
+        Client(app).post("/setup", token=app.state.setup_token, **fields | {"name": "b"}).status_code == 403
+    )
+    assert PASSWORD.encode() not in (tmp_path / "workbench.sqlite3").read_bytes()
+    with sqlite3.connect(tmp_path / "workbench.sqlite3") as database:
+        database.execute("PRAGMA user_version = 99")
+    assert refusal(create_app, tmp_path).code == "SCHEMA_VERSION"
+    assert refusal(create_app, tmp_path / "workbench.sqlite3").code == "WEB_START"
+
+
+def test_sign_in_attempts(app):
+    client = Client(app)
+    assert [client.post("/sign-in", name="viewer", password="wrong").status_code for _ in range(5)] == [
+        401
+    ] * 5
+    assert client.post("/sign-in", name="VIEWER", password=PASSWORD).status_code == 429
+    assert client.post("/sign-in", name="admin", password=PASSWORD).status_code == 303
+
+
+def test_upload_bytes(app, monkeypatch):
+    client = Client(app, "operator")
+    request = client.http.build_request(
+        "POST", "/api/v1/audits", files={"data": ("d.jsonl", PROBLEMS.read_bytes())}
+    )
+    request.read()
+    for past, status in ((0, 201), (1, 413)):
+        monkeypatch.setattr(limits, "UPLOAD_BYTES", len(request.content) - past)
+        assert client.http.send(request).status_code == status
+
+
+def test_concurrent_hunts(app):
+    client = Client(app, "operator")
+    started = [client.post("/api/v1/hunts", target="corrected", trials=1000) for _ in range(4)]
+    assert [response.status_code for response in started] == [202, 202, 202, 429]
+    for name in (response.json()["record"] for response in started[:3]):
+        assert "Running" in client.get(f"/records/{name}").text
+        client.post(f"/records/{name}/cancel")
+        while (found := client.get(f"/api/v1/records/{name}").json())["status"] == "running":
+            time.sleep(0.02)
+        assert found["status"] == "interrupted" and found["trials"]
+
+
+@pytest.mark.parametrize(
+    "fields", [{"target": "./a.py"}, {"scenario": "/etc/hosts"}, {"trials": 1001}, {"objective": "x"}]
+)
+def test_a_hunt_that_cannot_start_leaves_no_record(fields, app):
+    client = Client(app, "operator")
+    assert client.post("/api/v1/hunts", **{"target": "corrected"} | fields).status_code == 400
+    assert client.get("/api/v1/records").json() == {"records": []}
+
+
+def test_markup_is_shown_as_text(app, tmp_path):
+    client = Client(app, "operator")
+    scenario = write_json(tmp_path / "s.json", SCENARIO | {"state": {"ticket": MARKUP, "log": []}})
+    instrument.hunt(
+        "agent", "vulnerable", tmp_path / "organizations" / "1" / "mine", scenario=scenario, trials=3
+    )
+    run = client.run(json.dumps({"id": "a", "response": MARKUP, "worker": MARKUP}))
+    row = json.dumps({"id": MARKUP, "equation": "1+1", "answer": 3})
+    audit = client.post("/api/v1/audits", {"data": (f"{MARKUP}.jsonl", row)}).json()["record"]
+    for path in ("mine/trial-001", "mine/case-001", run, audit):
+        text = client.get(f"/records/{path}").text
+        assert "&lt;script&gt;" in text and "<script" not in text
+
+
+def test_a_tampered_record_is_never_a_result(app, tmp_path):
+    client = Client(app, "operator")
+    response = tampered(client, tmp_path)
+    assert (
+        response.status_code == 409 and "RECORD_DIGEST" in response.text and "accuracy" not in response.text
+    )
+    name = client.post("/api/v1/audits", {"data": ("d.jsonl", PROBLEMS.read_bytes())}).json()["record"]
+    assert client.get(f"/api/v1/records/{name}").json()["counts"]["wrong"] == 1
+    folder = tmp_path / "organizations" / "1" / name
+    record = read_json(folder / "record.json")
+    for change in ({"sha256": "0"}, {"file": "../x"}, {"file": 1}, {"schema": "v2"}):
+        write_json(folder / "record.json", record | change)
+        assert client.get(f"/records/{name}").status_code == 409
+    assert client.post("/audits", {"data": ("d.bin", b"\0\0\0")}).status_code == 400
+
+
+def test_a_run_is_paged_filtered_and_replayed(app):
+    client = Client(app, "operator")
+    name = client.run(
+        "".join(json.dumps({"id": "a", "attempt": n, "response": str(n % 2)}) + "\n" for n in range(120))
+    )
+    found = client.get(f"/api/v1/records/{name}?state=supported&page=2").json()
+    assert (found["matching"], [row["order"] for row in found["attempts"]]) == (60, list(range(102, 121, 2)))
+    assert "Page 2 of 3" in client.get(f"/records/{name}?page=2").text
+    assert client.post(f"/api/v1/records/{name}/replay").json()["status"] == "match"
+    assert client.get(f"/records/{name}/trial-001").status_code == 404
+
+
+@pytest.mark.parametrize("tight", ["organization", "platform"])
+def test_two_reviews_at_once_cannot_overspend(tight, tmp_path, monkeypatch):
+    need()
+    from instrument.web.reviewing import ReviewSettings
+
+    # A review reserves 8,192 output tokens, so 0.01 pays for one and not for two.
+    budgets = {"organization": "9", "platform": "9", tight: "0.01"}
+    with serving(monkeypatch) as provider:
+        provider.body, provider.meanwhile = completion(ADVICE, usage=None), lambda: time.sleep(0.2)
+        app = make_app(
+            tmp_path,
+            review=ReviewSettings(True, budgets["platform"], True, "0.000001", "1", provider.url, "m"),
+        )
+        root = Client(app, "root")
+        names = [root.hunt(), root.hunt()]
+        assert (
+            "A review needs budget left for the organization."
+            in root.get(f"/records/{names[0]}/case-001").text
+        )
+        assert root.post(f"/api/v1/records/{names[0]}/case-001/review").json()["code"] == "REVIEW_OFF"
+        root.post("/admin/organizations/1/budget", budget=budgets["organization"])
+        with ThreadPoolExecutor(2) as threads:
+            responses = list(threads.map(lambda name: root.post(f"/records/{name}/case-001/review"), names))
+    assert sorted(response.status_code for response in responses) == [200, 400] and len(provider.seen) == 1
+    assert any("Review by m" in response.text for response in responses)
+
+
+def test_a_killed_server_keeps_its_finished_trials(app, tmp_path):
+    import httpx
+
+    headers = {"Authorization": Client(app, "operator").http.headers["Authorization"]}
+    with (
+        server(tmp_path) as (process, address),
+        httpx.Client(base_url=address, headers=headers, trust_env=False, timeout=60) as http,
+    ):
+        name = http.post("/api/v1/hunts", json={"target": "vulnerable", "trials": 1000}).json()["record"]
+        while len(seen := http.get(f"/api/v1/records/{name}").json()["trials"]) < 5:
+            time.sleep(0.02)
+        process.kill()
+    with server(tmp_path) as (_, address):
+        found = httpx.get(
+            f"{address}api/v1/records/{name}", headers=headers, trust_env=False, timeout=60
+        ).json()
+    assert found["status"] == "interrupted" and found["trials"][: len(seen)] == seen
