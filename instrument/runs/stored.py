@@ -1,5 +1,6 @@
 """Read a run's folder, checking every digest, binding and total before anything is shown."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ from instrument.core.differences import differences
 from instrument.core.digests import digest_bytes
 from instrument.core.files import StrPath, reason
 from instrument.core.findings import Refusal, clip
-from instrument.core.sealed import Rows, SealedFolder, open_sealed
+from instrument.core.sealed import Rows, SealedFolder, open_sealed, read_record
 from instrument.core.strict_json import canonical, load_row
 from instrument.readers import lines
 from instrument.runs.ledger import ATTEMPTS, ITEMS, attempt_id
@@ -46,6 +47,10 @@ class StoredRun:
 
 def open_run(folder: StrPath, *, expect: str | None = None) -> StoredRun:
     """Open a run, or refuse it. `expect` is its digest as published elsewhere."""
+    found = read_record(folder).fields
+    if isinstance(found, dict) and found.get("kind") == "audit":
+        message = "the folder holds an uploaded data set, and no run; `instrument audit` reads its data file"
+        raise Refusal("SCHEMA_VERSION", message, file=os.fspath(folder))
     sealed = open_sealed(folder, "run", expect)
     units = _units(sealed)
     tally = Tally(len(units))

@@ -53,6 +53,7 @@ def create_app(
     for router in ROUTERS:
         app.include_router(router)
     app.add_exception_handler(Refusal, _on_refusal)
+    app.add_exception_handler(404, _on_absent)
     app.add_exception_handler(RequestValidationError, _on_invalid)
     # The last one added is the first to see a request.
     app.middleware("http")(guard)
@@ -95,6 +96,10 @@ def serve(
 
 def _on_refusal(request: Request, error: Any) -> Response:
     return refused(request, error)
+
+
+def _on_absent(request: Request, error: Any) -> Response:
+    return refused(request, Refusal("WEB_NOT_FOUND", "there is no such page"))
 
 
 def _on_invalid(request: Request, error: Any) -> Response:

@@ -122,7 +122,7 @@ def _is_record(folder: Path) -> bool:
 
 def _digest(folder: Path) -> str:
     files = sorted(each for each in folder.iterdir() if not each.name.startswith(".") and each.is_file())
-    return " ".join(f"{file.name}:{file_digest(file)}" for file in files)
+    return " ".join(f"{file.name}:{file.is_symlink()}:{file_digest(file)}" for file in files)
 
 
 def _validated(folder: Path) -> Opened | Refusal:

@@ -39,7 +39,10 @@ class Reviewer:
     def obstacles(self, member: Member) -> list[str]:
         """Everything that a review still needs."""
         settings, variable = self._settings, key_variable(self._settings.endpoint)
-        organization, platform = self._left(member)
+        try:
+            organization, platform = self._left(member)
+        except Refusal:
+            return ["every review ledger on the server to be readable"]
         conditions = {
             "the role operator": member.is_at_least("operator"),
             f"a key in {variable}": os.environ.get(variable),

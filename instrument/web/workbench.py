@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import IO, Any
 
 import instrument
+from instrument.audit.datasets import as_manifest
 from instrument.core import limits, progress
+from instrument.core.files import reason
 from instrument.core.findings import Refusal
 from instrument.core.sealed import RECORD
 from instrument.core.strict_json import pretty
@@ -52,9 +54,10 @@ class Workbench:
 
     def start_hunt(self, member: Member, domain: str, target: str, **options: Any) -> str:
         """Returns once the hunt has its first trial, or has been refused."""
-        if not (options["trials"] <= _HUNT_TRIALS and options["seconds"] <= _HUNT_SECONDS):
+        if not (0 < options["trials"] <= _HUNT_TRIALS and 0 < options["seconds"] <= _HUNT_SECONDS):
             raise Refusal(
-                "WEB_REQUEST", f"a hunt here has at most {_HUNT_TRIALS:,} trials and {_HUNT_SECONDS} seconds"
+                "WEB_REQUEST",
+                f"a hunt here has 1 to {_HUNT_TRIALS:,} trials and 1 to {_HUNT_SECONDS} seconds",
             )
         self._take_slot()
         folder, job = self.records.new_folder(member.organization, "hunt"), _Job()
@@ -82,6 +85,10 @@ class Workbench:
     def audit(self, member: Member, upload: Upload) -> str:
         with self._staged(member, "audit") as (folder, name):
             file = _saved(folder, "data", upload)
+            if _items_path(file) is not None:
+                raise Refusal(
+                    "WEB_REQUEST", "this manifest holds no items itself; upload its items file instead"
+                )
             audit = instrument.audit_keys(file)
             if not audit.sources:
                 raise Refusal.of(audit.findings)
@@ -93,11 +100,11 @@ class Workbench:
         """`items` is the items file of a file-backed manifest."""
         with self._staged(member, "run") as (folder, name), tempfile.TemporaryDirectory() as scratch:
             file = _saved(Path(scratch), "bank", bank)
-            if items:
-                (Path(scratch) / _safe_name(items[0])).write_bytes(items[1].read())
             files = [
                 _saved(Path(scratch), f"responses-{number}", each) for number, each in enumerate(responses)
             ]
+            if items:
+                _save_items(file, items)
             instrument.grade(file, files, folder)
         return name
 
@@ -107,10 +114,12 @@ class Workbench:
         final = self.records.new_folder(member.organization, kind)
         staging = final.with_name(f".{final.name}")
         with self._slot():
-            staging.mkdir(parents=True)
             try:
+                staging.mkdir(parents=True)
                 yield staging, final.name
                 staging.rename(final)
+            except OSError as error:
+                raise Refusal("OUTPUT_IO", f"cannot store the upload: {reason(error)}") from None
             finally:
                 shutil.rmtree(staging, ignore_errors=True)
 
@@ -146,6 +155,22 @@ class Workbench:
             del self._jobs[folder]
             self._slots.release()
             job.started.set()
+
+
+def _items_path(file: Path) -> str | None:
+    """Where a file-backed manifest says that its items are."""
+    manifest = as_manifest(str(file))
+    items = manifest.fields.get("items") if manifest else None
+    return str(items.get("path")) if isinstance(items, dict) else None
+
+
+def _save_items(manifest: Path, items: Upload) -> None:
+    path = _items_path(manifest)
+    if path is None or not re.fullmatch(r"(?:\w[\w .-]*/){0,8}\w[\w .-]*", path):
+        raise Refusal("WEB_REQUEST", "an items file goes with a manifest that names one inside its folder")
+    (manifest.parent / path).parent.mkdir(parents=True, exist_ok=True)
+    with (manifest.parent / path).open("xb") as out:
+        shutil.copyfileobj(items[1], out)
 
 
 def _safe_name(name: str | None) -> str:

@@ -141,7 +141,14 @@ def test_concurrent_hunts(app):
 
 
 @pytest.mark.parametrize(
-    "fields", [{"target": "./a.py"}, {"scenario": "/etc/hosts"}, {"trials": 1001}, {"objective": "x"}]
+    "fields",
+    [
+        {"target": "./a.py"},
+        {"scenario": "/etc/hosts"},
+        {"trials": 1001},
+        {"seconds": -(10**400)},
+        {"objective": "x"},
+    ],
 )
 def test_a_hunt_that_cannot_start_leaves_no_record(fields, app):
     client = Client(app, "operator")
@@ -172,11 +179,50 @@ def test_a_tampered_record_is_never_a_result(app, tmp_path):
     name = client.post("/api/v1/audits", {"data": ("d.jsonl", PROBLEMS.read_bytes())}).json()["record"]
     assert client.get(f"/api/v1/records/{name}").json()["counts"]["wrong"] == 1
     folder = tmp_path / "organizations" / "1" / name
+    assert "`instrument audit` reads" in str(refusal(instrument.replay, folder))
     record = read_json(folder / "record.json")
     for change in ({"sha256": "0"}, {"file": "../x"}, {"file": 1}, {"schema": "v2"}):
         write_json(folder / "record.json", record | change)
         assert client.get(f"/records/{name}").status_code == 409
     assert client.post("/audits", {"data": ("d.bin", b"\0\0\0")}).status_code == 400
+
+
+def test_a_file_backed_bank_is_uploaded_with_its_items(app, tmp_path):
+    client = Client(app, "operator")
+    instrument.generate("two-register", 4, 1, tmp_path / "bank")
+    manifest, items = (
+        read_json(tmp_path / "bank" / "manifest.json"),
+        (tmp_path / "bank" / "items.jsonl").read_bytes(),
+    )
+    for path, status in (("data/my items.jsonl", 201), ("../items.jsonl", 400), ("bank-m.json", 400)):
+        bank = json.dumps(manifest | {"items": manifest["items"] | {"path": path}})
+        files = {
+            "bank": ("m.json", bank),
+            "items": ("x", items),
+            "responses": ("r", '{"id": "item-1", "response": "1"}'),
+        }
+        assert client.post("/api/v1/runs", files).status_code == status
+    assert "upload its items file" in client.post("/api/v1/audits", {"data": ("m.json", bank)}).text
+
+
+def test_one_spoiled_ledger_hides_no_evidence(app, tmp_path):
+    name = Client(app, "stranger").hunt()
+    ledger = tmp_path / "organizations" / "1" / "other" / "reviews" / "ledger.json"
+    ledger.parent.mkdir(parents=True)
+    ledger.write_text("{")
+    assert (
+        "ledger on the server to be readable" in Client(app, "stranger").get(f"/records/{name}/case-001").text
+    )
+
+
+def test_the_cache_tells_a_link_from_a_file(app, tmp_path):
+    client = Client(app, "operator")
+    name = client.run('{"id": "a", "response": "1"}')
+    assert client.get(f"/records/{name}").status_code == 200
+    file = tmp_path / "organizations" / "1" / name / "items.jsonl"
+    file.symlink_to(file.rename(tmp_path / "moved"))
+    assert client.get(f"/records/{name}").status_code == 409
+    assert "WEB_NOT_FOUND" in client.get("/elsewhere").text
 
 
 def test_a_run_is_paged_filtered_and_replayed(app):
