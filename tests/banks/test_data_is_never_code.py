@@ -32,6 +32,15 @@ COMMANDS = {
     "audit bank.json": 0,
     "bank import rows.csv --out imported": 0,
     "verify imported/manifest.json": 0,
+    "bank author machine.reg --language register-machine --out machine.json": 0,
+    "bank prompts machine.json --out prompts.jsonl": 0,
+    "bank author cases.suite --out suite.json": 0,
+    "bank strength suite.json": 0,
+    "audit tests.jsonl": 1,
+    "grade keys.csv responses.jsonl --out run": 0,
+    "report run --html run.html": 0,
+    "replay run": 0,
+    "gate": 0,
     "explain KEY_MISMATCH": 0,
 }
 WATCH = """
@@ -91,6 +100,21 @@ def write_inputs(folder, number):
     (folder / "rows.csv").write_text("expression,key\n" + "".join(f"{text},{key}\n" for text, key in rows))
     solutions = [{"answer": f"So {text} = <<{text}={key}>>{key}\n#### {key}"} for text, key in rows]
     (folder / "solutions.jsonl").write_bytes(lines(solutions))
+    (folder / "machine.reg").write_text(f"a = {number}\nwhile a < 9:\n    a *= 2\nprint(a)\n")
+    suite = f'SuiteSpec(id="s", subject="f", pairs=[(({number},), {number + 1})])'
+    (folder / "cases.suite").write_text(f"def f(a):\n    a += 1\n    return a\n{suite}\n")
+    (folder / "tests.jsonl").write_bytes(
+        lines([{"code": code, "test_list": [f"assert f({text}) == [{number}]" for text in (code, "1")]}])
+    )
+    (folder / "keys.csv").write_text(f"id,key\nn,{number}\nl,[{number}]\n")
+    replies = [
+        {"id": name, "response": text} for name in "nl" for text in (code, f"<<{code}=1>> Answer: [{number}]")
+    ]
+    (folder / "responses.jsonl").write_bytes(lines(replies))
+    (folder / "test_one.py").write_text(f"{code}\ndef test_{number}(): pass\n")
+    (folder / "README.md").write_text(f"`{code}` has one test.")
+    gate = 'pages = ["README.md"]\nclaims = ["has {n} test"]\nfacts.n = {tests = "test_one.py"}'
+    (folder / "pyproject.toml").write_text(f"[tool.instrument.gate]\n{gate}\n")
     return folder
 
 
