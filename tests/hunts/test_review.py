@@ -1,3 +1,4 @@
+import importlib.util
 import json
 import shutil
 import threading
@@ -10,7 +11,7 @@ import instrument
 from instrument.core import limits
 from instrument.hunts.reviews.ledger import FORMAT, Ledger
 from instrument.hunts.stored import open_hunt
-from tests.support import read_json, refusal
+from tests.support import missing, read_json, refusal
 from tests.triggers.reviews import ADVICE, KEY, ON, PRESET_KEY, completion, make_hunt, serving, write_ledger
 
 FLAGS = ["--enable", "--provider-limit-confirmed", "--budget=9", "--input-price=1", "--output-price=2"]
@@ -56,7 +57,7 @@ def test_a_review_is_stored_outside_the_evidence(folder, server):
 
 
 def test_a_physics_trial_cites_the_points_of_its_path(tmp_path, server):
-    pytest.importorskip("mujoco")
+    importlib.util.find_spec("mujoco") or missing("mujoco")
     instrument.hunt("physics", "vulnerable", tmp_path / "hunt", trials=1)
     last = len(open_hunt(tmp_path / "hunt").trials[0]["observation"]["path"])
     server.body = completion(ADVICE | {"events": [last]})

@@ -86,7 +86,9 @@ def _warm_up() -> None:
     """Import once what every fork would import."""
     modules = pkgutil.walk_packages(import_module("instrument").__path__, "instrument.")
     for name in ("jsonschema", "lark", *(each.name for each in modules if "__main__" not in each.name)):
-        import_module(name)
+        # A module whose extra is absent has no tests that run.
+        with suppress(ImportError):
+            import_module(name)
     gc.freeze()
 
 
