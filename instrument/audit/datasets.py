@@ -17,6 +17,7 @@ from instrument.core.digests import digest_bytes
 from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import lenient_json
+from instrument.core.text import storable
 from instrument.readers.tables import Row, open_table
 
 # The layout is told from this many rows, so that one odd row at the start decides nothing.
@@ -117,7 +118,7 @@ def as_manifest(file: str) -> Manifest | None:
 
 def _entry(row: Row, fields: Fields, layout: Layout) -> Entry:
     name = (layout.text(fields, "id") or str(row.position)).strip()
-    return Entry(name.encode(errors="backslashreplace").decode(), row.line, fields, layout, row.problem)
+    return Entry(storable(name), row.line, fields, layout, row.problem)
 
 
 def _head(rows: Iterator[tuple[Row, Fields]]) -> tuple[list[tuple[Row, Fields]], Refusal | None]:

@@ -12,6 +12,7 @@ from instrument.audit.layouts import Choices
 from instrument.audit.verdicts import Outcome, gravity
 from instrument.banks.authoring import seal_item
 from instrument.banks.pairs import SUITE_SPEC, Pair, pair_for
+from instrument.banks.provenance import NO_AUTHOR
 from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.core import limits
 from instrument.core.files import StrPath
@@ -99,7 +100,7 @@ def import_bank(
     id_field: str | None = None,
     expression_field: str | None = None,
     key_field: str | None = None,
-    author: str = "unspecified",
+    author: str = NO_AUTHOR,
     source: str = "instrument bank import",
     purpose: str = "development",
     created: str | None = None,

@@ -8,6 +8,7 @@ from instrument.checker.failure import CheckFailure
 from instrument.core.findings import Refusal
 from instrument.core.schemas import schema
 from instrument.core.strict_json import canonical, encode_in_order
+from instrument.core.text import storable
 from instrument.languages.interface import Item, Trace
 
 
@@ -66,4 +67,4 @@ def result_row(pair: Pair, item: Item, trace: Trace) -> dict[str, Any]:
 def item_id(item: object) -> str | None:
     """The id to name in a finding about an item that may be malformed."""
     name = item.get("id") if isinstance(item, dict) else None
-    return name[:200].encode(errors="backslashreplace").decode() if isinstance(name, str) else None
+    return storable(name[:200]) if isinstance(name, str) else None

@@ -96,7 +96,7 @@ def check_header(manifest: Manifest) -> list[Finding]:
     fields = manifest.fields
     published = isinstance(fields, dict) and fields.get("schema") == PUBLISHED_FORMAT
     rules = schema("published-manifest" if published else "manifest")
-    faults = [] if rules.accepts(fields) else rules.findings(fields)
+    faults = rules.faults(fields)
 
     def within(*names: str) -> list[Finding]:
         return [fault for fault in faults if not fault.pointer or fault.pointer[0] in names]

@@ -1,7 +1,8 @@
 """Bounded reads of whole files."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import IO
 
 from instrument.core.findings import Refusal
@@ -17,6 +18,17 @@ def file_names(files: StrPath | Iterable[StrPath]) -> list[str]:
 def reason(error: OSError | ValueError) -> str:
     """The system's words for a failed file operation, without the path."""
     return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+@contextmanager
+def reading_source(file: str) -> Iterator[None]:
+    """Whatever goes wrong in reading a user's file becomes a refusal that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise Refusal("SOURCE_IO", f"cannot read the file: {reason(error)}", file=file) from None
+    except Refusal as refusal:
+        raise refusal.placed(file=file) from None
 
 
 def read_bounded(path: StrPath, limit: int, io_code: str, size_code: str) -> bytes:

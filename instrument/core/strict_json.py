@@ -10,7 +10,7 @@ import msgspec
 
 from instrument.core import limits
 from instrument.core.findings import Pointer, Refusal, clip
-from instrument.core.text import place_at, undecodable
+from instrument.core.text import place_at, storable, undecodable
 
 # The closing quote is optional so that an unterminated string is scanned once, not once per quote.
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
@@ -211,5 +211,5 @@ def describe(value: object) -> str:
     if isinstance(value, Number):
         return clip(value.text)
     if isinstance(value, str):
-        return json.dumps(clip(value), ensure_ascii=False).encode(errors="backslashreplace").decode()
+        return storable(json.dumps(clip(value), ensure_ascii=False))
     return clip(json.dumps(value))

@@ -45,6 +45,11 @@ def undecodable(error: UnicodeDecodeError, code: str) -> Refusal:
     )
 
 
+def storable(text: str) -> str:
+    """A lone surrogate cannot be encoded, and becomes its escape."""
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
 def place_at(text: str, offset: int) -> dict[str, Any]:
     """The `line`, `column` and `excerpt` of a finding at `offset`."""
     start = text.rfind("\n", 0, offset) + 1

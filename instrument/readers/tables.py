@@ -8,7 +8,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from instrument.core import limits
-from instrument.core.files import reason
+from instrument.core.files import reading_source, reason
 from instrument.core.findings import Finding, Refusal
 from instrument.readers import formats
 from instrument.readers.delimited import read_delimited
@@ -47,7 +47,7 @@ class Table:
     def _numbered(self) -> Iterator[Row]:
         line = None
         try:
-            with _refusing(self._file):
+            with reading_source(self._file):
                 for position, (line, found) in enumerate(self._contents.records, 1):
                     if self._gzip and position > limits.GZIP_ROWS:
                         self._gzip.check(position)
@@ -115,16 +115,6 @@ def open_table(file: str, *, wanted: Collection[str] = ()) -> Iterator[Table]:
     `wanted` holds folded field names, by which the header or the right array is found.
     """
     with ExitStack() as stack:
-        with _refusing(file):
+        with reading_source(file):
             table = Table(file, wanted, stack)
         yield table
-
-
-@contextmanager
-def _refusing(file: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Refusal("SOURCE_IO", f"cannot read the file: {reason(error)}", file=file) from None
-    except Refusal as refusal:
-        raise refusal.placed(file=file) from None

@@ -7,6 +7,7 @@ from functools import cached_property
 from instrument.core import limits
 from instrument.core.findings import clip
 from instrument.core.strict_json import canonical
+from instrument.core.text import storable
 from instrument.runs.ledger import Ledger
 from instrument.runs.model import UNKNOWN_WORKER, Response
 from instrument.runs.supplied import Supplied
@@ -29,7 +30,9 @@ class Intake:
             if row.unreadable is not None and row.worker is None:
                 orphans.append(row)
                 continue
-            response = self._response(source, row, _text(row.worker or self._worker, _NAME_CHARACTERS))
+            response = self._response(
+                source, row, clip(storable(row.worker or self._worker), _NAME_CHARACTERS)
+            )
             workers[response.worker] += 1
             yield row, response
         # An unreadable row counts against the file's worker, if the file has just one.
@@ -43,7 +46,7 @@ class Intake:
         tally = self._ledger.tally.workers.get(worker)
         earlier = tally.attempts_by_item[position] if tally and position is not None else 0
         stated = row.attempt if row.attempt is not None and 0 <= row.attempt <= _LAST_ATTEMPT else None
-        text, unreadable = None if row.text is None else _text(row.text), row.unreadable
+        text, unreadable = None if row.text is None else storable(row.text), row.unreadable
         # JSON may take six bytes for a character, and the stored row must be readable again.
         if text and len(text) > limits.RESPONSE_BYTES // 6 and len(canonical(text)) > limits.RESPONSE_BYTES:
             text, unreadable = None, f"the response takes more than {limits.RESPONSE_BYTES:,} bytes"
@@ -52,8 +55,8 @@ class Intake:
             worker,
             earlier + 1 if stated is None else stated,
             text,
-            error=None if row.error is None else _text(row.error, 2_000),
-            unreadable=None if unreadable is None else _text(unreadable, 2_000),
+            error=None if row.error is None else clip(storable(row.error), 2_000),
+            unreadable=None if unreadable is None else clip(storable(unreadable), 2_000),
             cut_off=row.cut_off,
             repeated=position is not None and self._repeats(worker, position, stated, earlier),
             harness_correct=row.harness_correct,
@@ -63,7 +66,7 @@ class Intake:
 
     def _item_id(self, row: Supplied) -> str | None:
         known = self._ledger.units.positions
-        name = None if row.item_id is None else _text(row.item_id)
+        name = None if row.item_id is None else storable(row.item_id)
         if name is not None:
             return name if name in known else clip(name.strip(), _NAME_CHARACTERS)
         return (
@@ -82,9 +85,3 @@ class Intake:
         before = len(self._stated)
         self._stated.add(stated * limits.RUN_CELLS * 2 + cell)
         return len(self._stated) == before
-
-
-def _text(text: str, width: int | None = None) -> str:
-    """A lone surrogate cannot be stored, and becomes its escape."""
-    text = text if text.isascii() else text.encode(errors="backslashreplace").decode()
-    return text if width is None else clip(text, width)

@@ -14,6 +14,7 @@ from instrument.banks.questions import target_text
 from instrument.banks.verification import Bank, stored_items, verify_manifest
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, Severity, clip
+from instrument.core.text import storable
 from instrument.languages.arithmetic.lowering import lower
 from instrument.languages.interface import Item
 from instrument.runs.marking import key_kind
@@ -97,14 +98,14 @@ def _of_entry(entry: Entry) -> Unit:
     if key is None:
         why = entry.problem.message if entry.problem else "it is missing, or too long"
         return Unit(
-            entry.id, "", "text", key_fault=_text(f"the key cannot be read: {why}"), question=question
+            entry.id, "", "text", key_fault=storable(f"the key cannot be read: {why}"), question=question
         )
     wrong = [each.message for each in judgement.findings if each.code == "KEY_MISMATCH"]
     return Unit(
         entry.id,
         key,
         "literal" if layout.language == SUITE_SPEC else key_kind(key),
-        key_fault=_text(f"the key is provably wrong: {wrong[0]}") if wrong else None,
+        key_fault=storable(f"the key is provably wrong: {wrong[0]}") if wrong else None,
         difficulty=_difficulty(entry, judgement),
         question=question,
     )
@@ -119,7 +120,7 @@ def _key(entry: Entry, judgement: Judgement) -> str | None:
     key = as_text(value) or ""
     if entry.layout.name == "worked-solution":
         key = key.rpartition("####")[2].strip().partition("\n")[0]
-    return _text(key.strip()) if key.strip() and len(key) <= _KEY_CHARACTERS else None
+    return storable(key.strip()) if key.strip() and len(key) <= _KEY_CHARACTERS else None
 
 
 def _difficulty(entry: Entry, judgement: Judgement) -> int | None:
@@ -131,8 +132,4 @@ def _difficulty(entry: Entry, judgement: Judgement) -> int | None:
 
 
 def _question(text: str | None) -> str | None:
-    return _text(clip(text, _QUESTION_CHARACTERS)) if text else None
-
-
-def _text(text: str) -> str:
-    return text.encode(errors="backslashreplace").decode()
+    return storable(clip(text, _QUESTION_CHARACTERS)) if text else None

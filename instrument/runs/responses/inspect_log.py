@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import IO, Any
 
-from instrument.core.files import reason
+from instrument.core.files import reading_source
 from instrument.core.findings import Finding, Refusal
 from instrument.readers.archive import Archive
 from instrument.readers.json_lines import json_row
@@ -40,24 +40,14 @@ def is_sample(fields: dict[str, Any]) -> bool:
 def open_log(file: str) -> Iterator[Iterator[Supplied] | None]:
     """The samples, or None if this is no Inspect log. A pipe is left unread: it can be read only once."""
     with ExitStack() as stack:
-        with _refusing(file):
+        with reading_source(file):
             regular = file != "-" and os.path.isfile(file)
             samples = _recognise(stack.enter_context(open(file, "rb"))) if regular else None
         yield None if samples is None else _placed(samples, file)
 
 
-@contextmanager
-def _refusing(file: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Refusal("SOURCE_IO", f"cannot read the file: {reason(error)}", file=file) from None
-    except Refusal as refusal:
-        raise refusal.placed(file=file) from None
-
-
 def _placed(samples: Iterator[Supplied], file: str) -> Iterator[Supplied]:
-    with _refusing(file):
+    with reading_source(file):
         yield from samples
 
 
