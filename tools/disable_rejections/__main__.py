@@ -13,17 +13,9 @@ from subprocess import CompletedProcess
 import click
 
 from tools.disable_rejections import copies
-from tools.disable_rejections.names import (
-    KILLED,
-    PLAN,
-    REACHED,
-    RECORD,
-    SURVIVED,
-    TIMED_OUT,
-    UNREACHED,
-    UNSOUND,
-)
+from tools.disable_rejections.names import PLAN, REACHED, RECORD
 from tools.disable_rejections.sites import KEYWORD, STATEMENT, Site, find_sites
+from tools.forked_tests import KILLED, SURVIVED, TIMED_OUT, UNREACHED, UNSOUND
 
 ROOT = Path(__file__).resolve().parents[2]
 _REMARKS = {
