@@ -77,6 +77,8 @@ def _processes(jobs: int) -> Iterator["Executor"]:
         # Before Python 3.14 there is no public way to stop a worker in the middle of a task.
         for worker in list((pool._processes or {}).values()):
             worker.kill()
+        # The pool would wait for ever for the rest of a half-sent result, while this end of the pipe is open.
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
         raise
     finally:
         pool.shutdown(cancel_futures=True)
