@@ -1,0 +1,27 @@
+"""Every target, with those that read the most varied input first. All seeds are model-authored."""
+
+from tools.fuzz.targets import audits, banks, formats, gate, hunts, languages, runs
+
+TARGETS = {
+    target.name: target
+    for target in (
+        hunts.SEALED,
+        runs.SEALED,
+        hunts.SCENARIOS,
+        gate.PAGES,
+        gate.SOURCES,
+        formats.CONTAINERS,
+        runs.RESPONSES,
+        hunts.TRANSCRIPTS,
+        banks.MANIFESTS,
+        audits.DATA_SETS,
+        runs.MARKING,
+        audits.SOLUTIONS,
+        languages.PROGRAMS,
+        banks.SIDE_FILES,
+        formats.TABLES,
+        languages.LITERALS,
+        languages.ARITHMETIC,
+        formats.STRICT_JSON,
+    )
+}
