@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from instrument.core.findings import Finding as Finding
     from instrument.core.findings import Refusal as Refusal
     from instrument.core.findings import Severity as Severity
+    from instrument.core.undo import recover as recover
     from instrument.evidence import replay as replay
     from instrument.evidence import report as report
     from instrument.gate.counts import gate_counts as gate_counts
@@ -63,6 +64,7 @@ _EXPORTS = {
     "banks.verification": ("open_bank",),
     "core.codes": ("explain",),
     "core.findings": ("Finding", "Refusal", "Severity"),
+    "core.undo": ("recover",),
     "gate.counts": ("gate_counts",),
     "gate.records": ("record",),
     "pages.audits": ("report_audit",),

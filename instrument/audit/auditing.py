@@ -176,16 +176,40 @@ def audit_keys(
     `strict` also fails on `review` and `unchecked`. Findings waived in `baseline` become notes.
     `write_baseline` saves a baseline that waives every finding of this run.
     """
-    names, choices = file_names(files), Choices(id_field, expression_field, key_field)
+    names = file_names(files)
+    with Outputs(force=force, inputs=files_read(names, baseline)) as outputs:
+        return audit_into(
+            outputs,
+            names,
+            id_field=id_field,
+            expression_field=expression_field,
+            key_field=key_field,
+            strict=strict,
+            baseline=baseline,
+            write_baseline=write_baseline,
+        )
+
+
+def audit_into(
+    outputs: Outputs,
+    names: list[str],
+    *,
+    id_field: str | None = None,
+    expression_field: str | None = None,
+    key_field: str | None = None,
+    strict: bool = False,
+    baseline: StrPath | None = None,
+    write_baseline: StrPath | None = None,
+) -> Audit:
+    """`audit_keys`, with the new baseline staged among the caller's other outputs."""
     run = _Run(
         Waivers(None if baseline is None else file_names(baseline)[0]), strict, write_baseline is not None
     )
-    with Outputs(force=force, inputs=files_read(names, baseline)) as outputs:
-        if write_baseline is not None:
-            outputs.check(write_baseline)
-        sources, faults = _read_all(names, choices, run)
-        if write_baseline is not None and not faults:
-            outputs.write(write_baseline, run.waivers.renewed(run.to_waive))
+    if write_baseline is not None:
+        outputs.check(write_baseline)
+    sources, faults = _read_all(names, Choices(id_field, expression_field, key_field), run)
+    if write_baseline is not None and not faults:
+        outputs.write(write_baseline, run.waivers.renewed(run.to_waive))
     general, cause = [*faults, *run.waivers.leftovers()], next(iter(faults), run.cause)
     if run.dropped:
         message = f"{run.dropped:,} more rows have findings; they are counted, but not listed"

@@ -148,7 +148,7 @@ def write_evidence(
             named.append({"kind": kind, "path": f"evidence/{kind}-{digest[:16]}.json", "sha256": digest})
             files.append(os.path.join(os.path.dirname(manifest_file), named[-1]["path"]))
             if not outputs.reads(files[-1]):
-                outputs.write(files[-1], lenient_json(record, indent=True))
+                outputs.write(files[-1], lenient_json(record, indent=True), alone=True)
     return named, files
 
 

@@ -8,6 +8,7 @@ from instrument.cli.explain import explain
 from instrument.cli.gate import gate
 from instrument.cli.hunt import hunt
 from instrument.cli.record import record
+from instrument.cli.recover import recover
 from instrument.cli.reports import compare, report
 from instrument.cli.runs import grade, replay
 from instrument.cli.serve import serve
@@ -15,7 +16,21 @@ from instrument.cli.verify import verify
 
 
 @click.group(
-    commands=[verify, audit, bank, grade, report, replay, compare, hunt, record, gate, serve, explain],
+    commands=[
+        verify,
+        audit,
+        bank,
+        grade,
+        report,
+        replay,
+        compare,
+        hunt,
+        record,
+        gate,
+        serve,
+        recover,
+        explain,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="instrument-verifier", prog_name="instrument")

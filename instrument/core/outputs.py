@@ -8,20 +8,15 @@ from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Self
 
-from instrument.core.files import StrPath, reason
+from instrument.core.files import StrPath, is_unfinished, locked, reason
 from instrument.core.findings import Refusal
+from instrument.core.undo import Undo, recover, scratch_name
 
 
 @contextmanager
 def exclusive(path: StrPath) -> Iterator[None]:
     """Keep other commands from rewriting a file in the same folder meanwhile, where the system has locks."""
-    with ExitStack() as held:
-        with suppress(ImportError, OSError):
-            import fcntl
-
-            folder = os.open(os.path.dirname(os.path.realpath(path)), os.O_RDONLY)
-            held.callback(os.close, folder)
-            fcntl.flock(folder, fcntl.LOCK_EX)
+    with locked(os.path.dirname(os.path.realpath(path))):
         yield
 
 
@@ -33,6 +28,7 @@ class Outputs:
         self._inputs = tuple(inputs)
         self._staged: list[tuple[BinaryIO, Path]] = []
         self._targets: set[Path] = set()
+        self._alone: set[Path] = set()
         self._new_folders: list[Path] = []
         self._current = ""
 
@@ -54,6 +50,8 @@ class Outputs:
             path = os.path.realpath(path)
         except ValueError as error:
             raise Refusal("OUTPUT_IO", f"cannot write: {reason(error)}", file=name) from None
+        if is_unfinished(path):
+            recover(os.path.dirname(path))
         if not os.path.exists(path) and not os.path.exists(name):
             return
         if not os.path.isfile(path):
@@ -73,13 +71,16 @@ class Outputs:
             if not folder.exists():
                 folder.mkdir()
                 self._new_folders.append(folder)
-        file = open(target.with_name(f".instrument-{os.urandom(6).hex()}.tmp"), "xb")  # noqa: SIM115
+        file = open(scratch_name(target.parent), "xb")  # noqa: SIM115
         self._staged.append((file, target))
         return file
 
-    def write(self, path: StrPath, data: bytes) -> None:
+    def write(self, path: StrPath, data: bytes, *, alone: bool = False) -> None:
+        """A file that stands `alone` is sound beside the others, old or new, so a kill need not undo it."""
         with self.open(path) as file:
             file.write(data)
+        if alone:
+            self._alone.add(self._staged[-1][1])
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         try:
@@ -99,9 +100,27 @@ class Outputs:
                 os.fsync(written.fileno())
             if target.exists():
                 shutil.copymode(target, file.name)
-        for file, target in self._staged:
-            os.replace(file.name, target)
+        with self._undoable():
+            for file, target in self._staged:
+                os.replace(file.name, target)
         self._staged, self._new_folders = [], []
+
+    @contextmanager
+    def _undoable(self) -> Iterator[None]:
+        """An error undoes every rename. So does `recover` after a kill, a folder at a time."""
+        folders: dict[Path, dict[str, str]] = {}
+        for file, target in self._staged if len(self._staged) > 1 else ():
+            folders.setdefault(target.parent, {})[target.name] = file.name
+        # In one order, so that two commands never wait for each other.
+        undos = {folder: Undo(folder) for folder in sorted(folders)}
+        with ExitStack() as kept:
+            for folder, undo in undos.items():
+                kept.enter_context(undo.keeping(folders[folder]))
+                if sum(folder / name not in self._alone for name in folders[folder]) > 1:
+                    undo.publish()
+            yield
+            for undo in undos.values():
+                undo.withdraw()
 
     def _discard(self) -> None:
         for file, _ in self._staged:

@@ -227,7 +227,7 @@ def _fix(checks: list[_PageCheck], evidence: list[str]) -> list[Finding]:
                     numbers[figure] = (stated.true or "").removesuffix(sign)
                     message = f"{stated.fact} was stated as {stated.stated}, and is now {stated.true}"
                     notes.append(Finding("GATE_FIXED", message, Severity.NOTE, **check.page.place(figure)))
-                outputs.write(check.page.file, check.page.rewritten(numbers))
+                outputs.write(check.page.file, check.page.rewritten(numbers), alone=True)
     except Refusal as refusal:
         return list(refusal.findings)
     return notes

@@ -79,7 +79,7 @@ def record(
     with Outputs(force=True, inputs=banks.values()) as outputs:
         for file in fresh:
             if changes[file]:
-                outputs.write(file, pretty(fresh[file]))
+                outputs.write(file, pretty(fresh[file]), alone=True)
     notes = tuple(replace(finding, severity=Severity.NOTE) for finding in findings)
     return Recorded("recorded" if notes else "unchanged", tuple(banks), notes)
 

@@ -3,6 +3,7 @@
 import os
 import time
 from collections import Counter
+from functools import partial
 from itertools import cycle
 from typing import IO
 
@@ -48,16 +49,20 @@ def hunt(
         "seed": seed,
     }
     journal = _Journal(os.fspath(out), options, chosen, searches)
+    spend = partial(_spend, chosen, target, searches, trials, deadline, journal)
     with Outputs(force=force, inputs=[file] if file else ()) as outputs:
         outputs.check(os.path.join(out, RECORD))
-        outputs.write(os.path.join(out, TRIALS), b"")
-        journal.seal(outputs, "interrupted")
-    try:
-        with open(os.path.join(out, TRIALS), "ab") as stream:
-            stopped = _spend(chosen, target, searches, trials, deadline, journal, stream)
-    except OSError as error:
-        raise Refusal("OUTPUT_IO", f"cannot go on: {reason(error)}", file=os.fspath(out)) from None
-    journal.save(stopped)
+        staged = outputs.open(os.path.join(out, TRIALS))
+        # An earlier hunt stays until the one that replaces it is complete.
+        replacing = os.path.exists(os.path.join(out, RECORD))
+        journal.seal(outputs, spend(staged, saving=False) if replacing else "interrupted")
+    if not replacing:
+        try:
+            with open(os.path.join(out, TRIALS), "ab") as stream:
+                stopped = spend(stream, saving=True)
+        except OSError as error:
+            raise Refusal("OUTPUT_IO", f"cannot go on: {reason(error)}", file=os.fspath(out)) from None
+        journal.save(stopped)
     return open_hunt(out)
 
 
@@ -69,6 +74,8 @@ def _spend(
     deadline: float,
     journal: "_Journal",
     stream: IO[bytes],
+    *,
+    saving: bool,
 ) -> str:
     """Give each search one trial in turn, and say which budget ran out."""
     plans = [search.plan() for search in searches]
@@ -84,7 +91,8 @@ def _spend(
         trial = {"id": trial_id(number), "phase": phase, **domain.evidence(setting, target, observation)}
         journal.add(stream, trial)
         waiting[turn] = plans[turn].send(trial)
-        journal.save("interrupted")
+        if saving:
+            journal.save("interrupted")
         progress.advance("trials", number, trials)
     return "trials"
 

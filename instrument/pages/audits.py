@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import IO, TYPE_CHECKING, Any
 
-from instrument.audit.auditing import MEANING, Audit, audit_keys
+from instrument.audit.auditing import MEANING, Audit, audit_into
 from instrument.audit.datasets import Source, files_read
 from instrument.audit.verdicts import Outcome
 from instrument.banks.pairs import SUITE_SPEC
@@ -45,7 +45,7 @@ def report_audit(
     _require_distinct(html, sarif, options.get("write_baseline"))
     with Outputs(force=force, inputs=files_read(names, options.get("baseline"))) as outputs:
         page, log = (None if file is None else outputs.open(file) for file in (html, sarif))
-        audit = audit_keys(names, force=force, **options)
+        audit = audit_into(outputs, names, **options)
         if page:
             _write_page(page, audit)
         if log:

@@ -62,7 +62,7 @@ class Accounts:
     def __init__(self, file: Path) -> None:
         self._file, self._hasher = file, PasswordHasher()
         os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
-        with self._database() as database:
+        with self._connected() as database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
             if version > len(_MIGRATIONS):
                 raise Refusal("SCHEMA_VERSION", "the database is of a later release", file=str(file))
@@ -77,11 +77,18 @@ class Accounts:
         self._decoy = self._hasher.hash(secrets.token_hex(16))
 
     @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self._file, timeout=30)) as database, database:
+            database.execute("PRAGMA foreign_keys = ON")
+            yield database
+
+    @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._file, timeout=30)) as database, database:
-                database.execute("PRAGMA foreign_keys = ON")
+            with self._connected() as database:
                 yield database
+        except sqlite3.OperationalError as error:
+            raise Refusal("OUTPUT_IO", f"cannot use the database: {error}") from None
         except sqlite3.IntegrityError:
             raise Refusal("WEB_REQUEST", "that name is taken") from None
 

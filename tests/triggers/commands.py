@@ -53,6 +53,12 @@ def crash(tmp_path, monkeypatch):
     return [finding["code"] for finding in json.loads(result.stdout)["findings"]]
 
 
+def unfinished(tmp_path, monkeypatch):
+    manifest = pinned_fixtures(tmp_path)
+    (manifest.parent / ".instrument-undo" / "new" / manifest.name).mkdir(parents=True)
+    return codes(instrument.verify(manifest))
+
+
 TRIGGERS = {
     "MANIFEST_IO": lambda tmp_path, _: codes(instrument.verify(tmp_path / "absent.json")),
     "SOURCE_IO": lambda tmp_path, _: codes(
@@ -69,6 +75,7 @@ TRIGGERS = {
     "OUTPUT_EXISTS": damaging("items.reg"),
     "OUTPUT_IS_INPUT": damaging("manifest.json"),
     "OUTPUT_IO": damaging("."),
+    "OUTPUT_UNFINISHED": unfinished,
     "TRACE_OUTPUT": wrong_output,
     "INTERNAL_ERROR": crash,
 }
