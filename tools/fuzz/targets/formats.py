@@ -25,6 +25,7 @@ from tools.fuzz.oracle import check_findings, require
 _ROWS = [{"id": "a", "answer": 1.5, "tags": ["é", None]}, {"id": "b\n", "answer": -2, "tags": []}]
 _CSV = 'id,question,answer\r\na,"one, ""two""\nthree",1.5\r\nb,café,"2,000"\r\n'
 _JSON = [rows(_ROWS), json.dumps({"meta": [1], "data": {"test": _ROWS}}, indent=1).encode()]
+_OPENINGS: dict[type, str] = {dict: "{", list: "[", str: '"'}
 _MARKS = (
     '"',
     '""',
@@ -66,9 +67,7 @@ def _document(data: bytes, folder: Path) -> bool:
         part = value
         for step in pointer:
             part = part[step]
-        require(
-            text[offset] == {dict: "{", list: "[", str: '"'}.get(type(part), text[offset]), "offset-differs"
-        )
+        require(text[offset] == _OPENINGS.get(type(part), text[offset]), "offset-differs")
         locate(text, pointer)
     lenient_json(value)
     return True

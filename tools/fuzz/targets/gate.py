@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -50,11 +51,23 @@ class TestB(unittest.TestCase):
         def test_inner(): f"{1}"
 """
 _FILES = {"pyproject.toml": _SETUP.encode(), "results.json": _RESULTS}
-(_VALIDATION,) = samples(f"{STORED}/validation/inline.json")
+_VALIDATION = samples(f"{STORED}/validation/inline.json")[0].replace(b"../", b"")
 _BANK = folder_of(f"{STORED}/banks/inline")
 
 
+def _leads_out(path: object) -> bool:
+    return isinstance(path, str) and (os.path.isabs(path) or ".." in path)
+
+
+def _names_outside(record: bytes) -> bool:
+    with suppress(ValueError, AttributeError, RecursionError):
+        return any(_leads_out(json.loads(record).get(name)) for name in ("manifest", "fixtures"))
+    return False
+
+
 def _gate(name: str, data: bytes, folder: Path, *, fix: bool = True) -> bool:
+    if name.endswith(".json") and _names_outside(data):
+        return False
     if not name.startswith("page."):
         put(folder / "page.md", _PLAIN + b"\n2 things\n")
     put(folder / name, data)
@@ -66,7 +79,7 @@ def _setup(data: bytes, folder: Path) -> bool:
     setup = read_setup(put(folder / "pyproject.toml", data))
     patterns = [*setup.pages, *(page for each in setup.claims for page in each.pages)]
     patterns += (fact.pattern for fact in setup.facts)
-    if any(os.path.isabs(each) or ".." in each for each in patterns):
+    if any(map(_leads_out, patterns)):
         return False
     return _gate("pyproject.toml", data, folder, fix=False)
 
