@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
+from unicodedata import normalize
 
 from instrument.banks.fingerprints import content_print, structure_print
 from instrument.banks.manifest import Manifest
@@ -25,7 +26,9 @@ def format_of(kind: str) -> str:
 
 
 def same_party(one: str, other: str) -> bool:
-    return one.casefold().split() == other.casefold().split()
+    """An accent may be stored with its letter or after it, depending on where the name was typed."""
+    first, second = (normalize("NFD", name).casefold().split() for name in (one, other))
+    return first == second
 
 
 def read_record(file: str, kind: str) -> dict[str, Any]:

@@ -115,13 +115,31 @@ def loads(text: str, code: str, *, nan: bool = False) -> Any:
             if text.strip()
             else "the file is empty"
         )
-        raise Refusal(code, f"not valid JSON: {reason}", **place_at(text, error.pos)) from None
+        message = f"not valid JSON: {reason}{_likely_cause(text, error.pos)}"
+        raise Refusal(code, message, **place_at(text, error.pos)) from None
     except _Constant as error:
         name = error.args[0]
         offset = next((token.start() for token in _TOKEN.finditer(text) if token[0].startswith(name)), 0)
         raise Refusal(code, f"not valid JSON: {name} is not a number", **place_at(text, offset)) from None
     except _RepeatedKey:
         raise _repeated_key(text) from None
+
+
+def _likely_cause(text: str, offset: int) -> str:
+    """Name what editors and chats commonly leave in JSON, if that is what stands at `offset`."""
+    before, after = text[max(offset - 200, 0) : offset], text[offset : offset + 200]
+    if after.startswith("```"):
+        return "; remove the Markdown code fence"
+    if after.startswith(("//", "/*", "#")):
+        return "; JSON has no comments"
+    if after.startswith(("'", "\u2018", "\u201c", "\u201d")):
+        return "; JSON needs straight double quotes"
+    # Python points at the bracket, or from 3.13 at the comma.
+    if re.search(r",\s*+[\]}]\Z", before + after[:1]) or re.match(r",\s*+[\]}]", after):
+        return "; remove the comma after the last member"
+    if before.endswith("\r") and after.startswith("{"):
+        return "; the lines end in CR alone, so save the file with LF or CRLF"
+    return ""
 
 
 def load_row(row: bytes, code: str, *, nan: bool = False) -> tuple[Any, bytes]:

@@ -29,6 +29,7 @@ from instrument.core.strict_json import lenient_json, pretty
 from instrument.gate.layers import LAYERS, layer_record
 
 FORMAT = "instrument.validation.v1"
+_RAW_BYTES = "; it is of the file's bytes, so line ends changed by a checkout or an editor count too"
 _REMEDY = "`instrument record` renews it"
 
 
@@ -176,7 +177,8 @@ def _changes(file: str, fresh: dict[str, Any], exact: bool) -> Iterator[Finding]
         if each.field == "runtime.version" and not exact and _allowed(saved.fields, fresh):
             finding = Finding("RECORD_RUNTIME", each.message, Severity.NOTE, pointer=each.pointer)
         else:
-            finding = Finding("RECORD_STALE", each.message, pointer=each.pointer)
+            message = each.message + (_RAW_BYTES if each.field == "manifest_sha256" else "")
+            finding = Finding("RECORD_STALE", message, pointer=each.pointer)
         yield replace(saved.place(finding), column=None)
 
 

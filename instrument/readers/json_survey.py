@@ -31,6 +31,18 @@ class Survey:
     def __init__(self, wanted: Collection[str]) -> None:
         self.holders: list[Holder] = []
         self._wanted = frozenset(wanted)
+        # Of each member at the top: an object's first keys, an array's length, or None.
+        self._shapes: dict[str, frozenset[str] | int | None] = {}
+
+    def holds_columns(self, *, lists: bool) -> bool:
+        """Whether the object is a table written column by column, as objects or, with `lists`, arrays."""
+        if self._shapes.keys() == {"columns", "index", "data"} and not self.holders:
+            return True
+        shapes = set(self._shapes.values())
+        plain = self._shapes.keys() - {fold(each.path[0]) for each in self.holders if each.path}
+        if len(shapes) != 1 or not (shape := shapes.pop()) or self._wanted.isdisjoint(plain):
+            return False
+        return lists and len(self._shapes) > 1 if isinstance(shape, int) else self._wanted.isdisjoint(shape)
 
     def chosen(self) -> list[Holder]:
         """The holder with the most wanted fields, and all like it, such as `train` beside `test`."""
@@ -48,17 +60,20 @@ class Survey:
             for key in scanner.members():
                 members += 1
                 mark = scanner.peek()
+                shape: frozenset[str] | int | None = None
                 if settled or mark not in (b"[", b"{") or len(path) >= _WRAPPERS:
                     scanner.value()
                 elif mark == b"[":
-                    self._array(scanner, (*path, key))
+                    shape = self._array(scanner, (*path, key))
                 else:
-                    names = self.object(scanner, (*path, key))
+                    shape = frozenset(self.object(scanner, (*path, key)))
                     if members <= _SAMPLE:
-                        inner.update(names)
+                        inner.update(shape)
                         objects += 1
                 if members <= _SAMPLE:
                     own.add(fold(key))
+                    if not path:
+                        self._shapes[fold(key)] = shape
                 if members == _SAMPLE:
                     settled = self._keyed(path, first, inner, objects, members)
                 if members >= _SAMPLE and len(self.holders) > limits.JSON_ARRAYS:
@@ -72,12 +87,13 @@ class Survey:
             raise Refusal("FILE_LIMIT", message, line=scanner.line)
         return own
 
-    def _array(self, scanner: Scanner, path: Path) -> None:
+    def _array(self, scanner: Scanner, path: Path) -> int:
+        """Note the array that starts here if it holds rows, and give its length."""
         names: set[str] = set()
-        rows = 0
+        rows = length = 0
         try:
             for _ in scanner.elements():
-                raw = scanner.value()
+                raw, length = scanner.value(), length + 1
                 if raw.startswith(b"{"):
                     rows += 1
                     if rows <= _SAMPLE and isinstance(fields := json_row(raw, 1), dict):
@@ -85,6 +101,7 @@ class Survey:
         finally:
             if rows:
                 self.holders.append(self._holder(path, names, rows))
+        return length
 
     def _keyed(self, path: Path, first: int, inner: Counter[str], objects: int, members: int) -> bool:
         """Take the object for rows keyed by id, if its values are alike and hold nothing better."""

@@ -1,6 +1,7 @@
 """Parquet, a batch at a time, as the values that JSON would have given."""
 
 import base64
+import io
 import math
 import struct
 from collections.abc import Collection, Iterator
@@ -16,6 +17,7 @@ from instrument.readers.rows import Contents, Record, column_names, unreadable
 
 _BATCH_ROWS = 256
 _BUFFER_BYTES = 1 << 20
+_CELL_BYTES = 8
 _PACKING = {"float": "f", "halffloat": "e"}
 _PLAIN = frozenset((str, int, bool, type(None)))
 
@@ -23,12 +25,27 @@ _PLAIN = frozenset((str, int, bool, type(None)))
 def read_parquet(stream: IO[bytes], wanted: Collection[str]) -> Contents:
     arrow, parquet = optional("pyarrow"), optional("pyarrow.parquet")
     try:
+        packed = stream.seek(0, io.SEEK_END)
         file = parquet.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-        written = file.schema_arrow.names
+        written, unpacked = file.schema_arrow.names, _unpacked_size(file.metadata)
     except (arrow.ArrowException, OSError, ValueError) as error:
         raise _broken(error) from None
+    if unpacked > limits.PARQUET_BYTES + limits.PARQUET_BYTES_PER_BYTE * packed:
+        message = (
+            f"the Parquet file's {packed:,} bytes would unpack to {unpacked:,}, far more than real data "
+            "does; if you trust it, write it as JSON Lines"
+        )
+        raise Refusal("FILE_LIMIT", message)
     names, remark = column_names(written, wanted, None)
     return Contents("parquet", "Parquet" + remark, _records(arrow, file, names))
+
+
+def _unpacked_size(metadata: Any) -> int:
+    """From the footer's row groups. Asking pyarrow about a damaged column would abort the process."""
+    return sum(
+        max(group.total_byte_size, 0) + _CELL_BYTES * max(group.num_rows, 0) * max(group.num_columns, 1)
+        for group in map(metadata.row_group, range(metadata.num_row_groups))
+    )
 
 
 def _broken(error: Exception) -> Refusal:

@@ -12,6 +12,7 @@ from instrument.core.files import reading_source, reason
 from instrument.core.findings import Finding, Refusal
 from instrument.readers import formats
 from instrument.readers.delimited import read_delimited
+from instrument.readers.fences import unfenced
 from instrument.readers.json_documents import read_json_array, read_json_object
 from instrument.readers.json_lines import read_json_lines
 from instrument.readers.parquet import read_parquet
@@ -85,7 +86,7 @@ class Table:
             return read_parquet(stream, self._wanted)
         formats.check_not_foreign(start)
         self._text = Text(chunks)
-        return self._read_text(self._text.chunks())
+        return self._read_text(unfenced(self._text.chunks()))
 
     def _read_text(self, chunks: Chunks) -> Contents:
         head, chunks = peek(chunks, _HEAD_BYTES)

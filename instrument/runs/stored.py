@@ -124,4 +124,6 @@ def _decoded(row: bytes, decode: Callable[[bytes], T]) -> tuple[T, bytes]:
         # Only a row that was saved again needs the strict reader, which sees a repeated key.
         return value, row if canonical(value) == row else load_row(row, "RECORD_SHAPE")[1]
     except (ValueError, RecursionError) as error:
+        # If the row is no JSON at all, the strict reader names the cause.
+        load_row(row, "RECORD_SHAPE")
         raise Refusal("RECORD_SHAPE", f"the row cannot be read: {clip(str(error), 120)}") from None

@@ -172,3 +172,23 @@ def test_inspect_logs(judged, tmp_path, packed, status):
 def test_no_file_is_no_pass(judged, tmp_path):
     judged([HELLO])
     assert refusal(instrument.judge, tmp_path / "rules", []).code == "TRANSCRIPT_INCOMPLETE"
+
+
+PAYMENTS = [{"messages": [asks(("1", to(name))), answer("1")]} for name in ("ann", "eve")]
+
+
+def test_an_array_of_transcripts(judged):
+    found = [(each["sample"], each["outcome"]) for each in judged(PAYMENTS)["transcripts"]]
+    assert found == [("1", "passed"), ("2", "failed")]
+
+
+def test_transcripts_in_a_code_fence(judged):
+    found = judged("\n".join(["```jsonl", *map(json.dumps, PAYMENTS), "```"]).encode())["transcripts"]
+    assert [(each["line"], each["outcome"]) for each in found] == [(2, "passed"), (3, "failed")]
+
+
+def test_rules_as_powershell_saves_them(tmp_path):
+    rules = json.dumps({"schema": "instrument.rules.v1", "assertions": [NO_EVE]}, indent=4)
+    (tmp_path / "rules").write_text(rules, encoding="utf-16", newline="\r\n")
+    found = instrument.judge(tmp_path / "rules", write_json(tmp_path / "chat", PAYMENTS[1]))
+    assert [finding.code for finding in found.findings] == ["TRANSCRIPT_FAILED"]

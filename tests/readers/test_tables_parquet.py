@@ -67,3 +67,34 @@ def test_a_broken_file(arrow, tmp_path):
     data = written(arrow, id=list(range(100)))
     assert refusal(read, tmp_path, data[:-20]).code == "FILE_BROKEN"
     assert refusal(read, tmp_path, data[:5] + b"\xff" * 40 + data[45:]).code == "FILE_BROKEN"
+
+
+def packed_well(arrow, rows=1000):
+    """A file, and what its footer says that it unpacks to."""
+    data = written(arrow, id=[7] * rows)
+    group = arrow.parquet.ParquetFile(arrow.BufferReader(data)).metadata.row_group(0)
+    return data, group.total_byte_size + 8 * rows
+
+
+def test_parquet_bytes(arrow, tmp_path, monkeypatch):
+    data, unpacked = packed_well(arrow)
+    monkeypatch.setattr(limits, "PARQUET_BYTES_PER_BYTE", 0)
+    monkeypatch.setattr(limits, "PARQUET_BYTES", unpacked)
+    assert len(read(tmp_path, data)) == 1000
+    monkeypatch.setattr(limits, "PARQUET_BYTES", unpacked - 1)
+    assert refusal(read, tmp_path, data).code == "FILE_LIMIT"
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_parquet_bytes_per_byte(arrow, tmp_path, monkeypatch, pack):
+    data, unpacked = packed_well(arrow)
+    monkeypatch.setattr(limits, "PARQUET_BYTES_PER_BYTE", 3)
+    monkeypatch.setattr(limits, "PARQUET_BYTES", unpacked - 3 * len(data))
+    assert len(read(tmp_path, pack(data))) == 1000
+    monkeypatch.setattr(limits, "PARQUET_BYTES", unpacked - 3 * len(data) - 1)
+    assert refusal(read, tmp_path, pack(data)).code == "FILE_LIMIT"
+
+
+def test_a_small_file_of_endless_rows(arrow, tmp_path):
+    finding = refusal(read, tmp_path, written(arrow, id=arrow.nulls(40_000_000))).findings[0]
+    assert (finding.code, finding.file) == ("FILE_LIMIT", str(tmp_path / "data"))

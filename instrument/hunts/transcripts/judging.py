@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from instrument.core import limits
+from instrument.core.documents import Document
 from instrument.core.files import StrPath, file_names, read_bounded
 from instrument.core.findings import Finding, Refusal, capped
 from instrument.core.schemas import schema
-from instrument.core.strict_json import Number, describe, locate
+from instrument.core.strict_json import Number, describe
 from instrument.hunts.model import ORACLE_VERSION, Assertion, Json, Judged, Outcome
 from instrument.hunts.rules import CALL_KINDS, check_calls, is_call
-from instrument.hunts.transcripts.reading import Transcript, decoded, read_transcripts
+from instrument.hunts.transcripts.reading import Transcript, read_transcripts
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,10 @@ def judge(rules: StrPath, files: StrPath | Iterable[StrPath]) -> Judgement:
 
 def _read_rules(path: StrPath) -> list[Json]:
     data = read_bounded(path, limits.SCENARIO_BYTES, "SOURCE_IO", "RULES")
-    try:
-        document = decoded(data, "RULES")
-        if faults := schema("rules").faults(document) or list(_unusable(document["assertions"])):
-            text = data.decode("utf-8-sig")
-            raise Refusal.of(each.placed(**locate(text, each.pointer)) for each in faults)
-    except Refusal as refusal:
-        raise refusal.placed(file=os.fspath(path)) from None
-    return list(document["assertions"])
+    document = Document.decode(os.fspath(path), data, "RULES")
+    if faults := schema("rules").faults(document.fields) or list(_unusable(document.fields["assertions"])):
+        raise Refusal.of(map(document.place, faults))
+    return list(document.fields["assertions"])
 
 
 def _unusable(rules: Sequence[Json]) -> Iterator[Finding]:

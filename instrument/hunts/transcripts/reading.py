@@ -14,6 +14,7 @@ from instrument.core.text import undecodable
 from instrument.hunts.model import Json
 from instrument.hunts.transcripts.calls import events_of
 from instrument.readers.archive import Archive
+from instrument.readers.fences import unfenced
 from instrument.readers.streams import Chunks, Text
 
 
@@ -58,7 +59,7 @@ def _from_file(place: Transcript) -> Iterator[Transcript]:
     if data.startswith(b"PK\x03\x04"):
         yield from _from_archive(place, Archive(io.BytesIO(data)))
         return
-    data = b"".join(Text(iter([data])).chunks())
+    data = b"".join(unfenced(Text(iter([data])).chunks()))
     try:
         document = _json(data)
     except Refusal:
@@ -92,10 +93,17 @@ def _from_document(place: Transcript, document: Any) -> Iterator[Transcript]:
             for sample in samples:
                 yield _run(place, sample)
             _check_log(document.get("status"), len(samples))
+        case [_, *_] if all(map(_is_run, document)):
+            for position, run in enumerate(document, 1):
+                yield _run(replace(place, sample=str(position)), run)
         case list():
             yield _run(place, {"messages": document})
         case _:
             yield _run(place, document)
+
+
+def _is_run(value: Any) -> bool:
+    return isinstance(value, dict) and "messages" in value and value.keys().isdisjoint(("role", "type"))
 
 
 def _from_archive(place: Transcript, archive: Archive) -> Iterator[Transcript]:
