@@ -1,0 +1,1 @@
+"""Save every kind of input file again as people do, and compare what the commands make of it."""
