@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from instrument.banks.holdout.claims import claim as claim
     from instrument.banks.holdout.exposures import exposure as exposure
     from instrument.banks.holdout.overlaps import overlap as overlap
+    from instrument.banks.pinning import pin as pin
     from instrument.banks.prompting import prompts as prompts
-    from instrument.banks.sealing import pin as pin
     from instrument.banks.stats import stats as stats
     from instrument.banks.strength import strength as strength
     from instrument.banks.tracing import trace as trace
@@ -40,8 +40,8 @@ if TYPE_CHECKING:
     from instrument.hunts.rerunning import regress as regress
     from instrument.hunts.reviews.reviewing import review as review
     from instrument.hunts.transcripts.judging import judge as judge
-    from instrument.pages.audits import report_audit as report_audit
-    from instrument.pages.run_page import write_report as write_report
+    from instrument.pages.audit_files import report_audit as report_audit
+    from instrument.pages.reports import write_report as write_report
     from instrument.runs.comparing import compare as compare
     from instrument.runs.grading import grade as grade
 
@@ -57,7 +57,7 @@ _EXPORTS = {
     "banks.holdout.overlaps": ("overlap",),
     "banks.prompting": ("prompts",),
     "banks.stats": ("stats",),
-    "banks.sealing": ("pin",),
+    "banks.pinning": ("pin",),
     "banks.strength": ("strength",),
     "banks.tracing": ("trace",),
     "banks.verdict": ("Verdict", "verify"),
@@ -67,10 +67,10 @@ _EXPORTS = {
     "core.undo": ("recover",),
     "gate.counts": ("gate_counts",),
     "gate.records": ("record",),
-    "pages.audits": ("report_audit",),
+    "pages.audit_files": ("report_audit",),
     "runs.comparing": ("compare",),
     "runs.grading": ("grade",),
-    "pages.run_page": ("write_report",),
+    "pages.reports": ("write_report",),
     "evidence": ("replay", "report"),
     "hunts.hunting": ("hunt",),
     "hunts.rerunning": ("regress",),

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 import pytest
+from _pytest.runner import runtestprotocol
 
 KILLED, TIMED_OUT, SURVIVED, UNREACHED, UNSOUND = "killed", "timed out", "survived", "unreached", "unsound"
 
@@ -79,15 +80,12 @@ class Runner:
 
 
 def passes(item: pytest.Item, following: pytest.Item | None) -> bool:
-    """Run one test, without the cost of a report. After a failure the process is fit for no other test."""
+    """Run one test, without the cost of a traceback. After a failure the process is fit for no other test."""
+    vars(item)["repr_failure"] = lambda *_: ""
     try:
-        with suppress(pytest.skip.Exception):
-            item.ihook.pytest_runtest_setup(item=item)
-            item.ihook.pytest_runtest_call(item=item)
-        item.ihook.pytest_runtest_teardown(item=item, nextitem=following)
-    except BaseException:
+        return not any(report.failed for report in runtestprotocol(item, log=False, nextitem=following))
+    except KeyboardInterrupt:
         return False
-    return True
 
 
 def _ended(running: dict[int, tuple[Trial, str, mmap.mmap]]) -> tuple[Trial, str, tuple[str, ...]]:

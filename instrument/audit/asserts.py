@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from instrument.audit.statements import Span, logical_lines
@@ -14,6 +14,7 @@ _LEAVES = re.compile(r"(?:return|raise)\b")
 _HEADER = re.compile(r"(?:async\s++)?(if|elif|else|for|while|try|except|finally|with|def|class)\b")
 _CHECK = re.compile(r"def\s++check\s*+\(\s*+(\w++)\s*+[):]")
 _REBINDS = re.compile(r"(\w[\w, ]*+)(?::[^=]*+)?=(?!=)")
+_DEFINES = re.compile(r"(?:async\s++def|def|class)\s++(\w++)|(?:from\s++[\w.]++\s++)?import\b([\s\S]*+)")
 _CALLEE = re.compile(r"((?!(?:not|lambda|await|yield)\b)[^\W\d]\w*+)\s*+\(")
 _LOOP, _CONDITIONAL = "it is in a loop", "it is conditional"
 _REASONS = {"for": _LOOP, "while": _LOOP, "if": _CONDITIONAL, "elif": _CONDITIONAL, "else": _CONDITIONAL}
@@ -43,24 +44,33 @@ class _Block:
     """Why an assert in this block cannot be taken to run exactly once."""
 
 
-def read_asserts(text: str, rebound: set[str]) -> Iterator[Asserted | Skipped]:
-    """Every assert, in order. Raises Refusal, before the first, if the text cannot be split.
+@dataclass(frozen=True, slots=True)
+class Names:
+    """What a row's tests have done with names so far."""
 
-    `rebound` holds the names that the test has assigned to so far, and is added to.
-    """
+    called: set[str] = field(default_factory=set)
+    rebound: set[str] = field(default_factory=set)
+
+
+def read_asserts(text: str, names: Names) -> Iterator[Asserted | Skipped]:
+    """Every assert, in order. Raises Refusal, before the first, if the text cannot be split."""
     left = None
     for statement, block in _statements(text):
         if statement.match(_ASSERT):
             obstacle = block.obstacle or left
-            yield Skipped(statement.text, obstacle) if obstacle else _read(statement, block, rebound)
+            yield Skipped(statement.text, obstacle) if obstacle else _read(statement, block, names)
         elif statement.match(_LEAVES) and block.parameter:
             left = "an earlier `return` or `raise` may end the test before it"
         elif assigned := statement.match(_REBINDS):
-            rebound.update(re.findall(r"\w+", assigned[1]))
+            names.rebound.update(re.findall(r"\w+", assigned[1]))
+        elif defined := statement.match(_DEFINES):
+            # Before its first call, this is how a test gets its subject.
+            words = re.findall(r"\w+|\*", defined[1] or defined[2])
+            names.rebound.update(names.called if "*" in words else names.called.intersection(words))
 
 
 def _statements(text: str) -> Iterator[tuple[Span, _Block]]:
-    """Each simple statement, with the block that it stands in."""
+    """Each definition and simple statement, with the block that it stands in."""
     blocks = [_Block(-1)]
     for indented in logical_lines(text):
         indent, line = indented.indent, indented.stripped()
@@ -69,6 +79,8 @@ def _statements(text: str) -> Iterator[tuple[Span, _Block]]:
         head, *rest = line.split(":")
         # `match` and `case` are ordinary names too, so they open a block only by what follows the colon.
         if rest and (line.match(_HEADER) or line.text.endswith(":") or rest[0].stripped().match(_ASSERT)):
+            if head.match(_DEFINES):
+                yield head, blocks[-1]
             blocks.append(_opened(line, indent, blocks[-1]))
             bodies = [part for part in rest if part.stripped().match(_ASSERT)]
             line = line.part(bodies[0].start if bodies else head.end + 1, line.end)
@@ -84,7 +96,7 @@ def _opened(line: Span, indent: int, outer: _Block) -> _Block:
     return _Block(indent, None if keyword in ("def", "class") else outer.parameter, obstacle)
 
 
-def _read(statement: Span, block: _Block, rebound: set[str]) -> Asserted | Skipped:
+def _read(statement: Span, block: _Block, names: Names) -> Asserted | Skipped:
     text = statement.text
     test = next(statement.part(statement.start + len("assert"), statement.end).split(",")).unbracketed()
     if len(list(test.split(","))) > 1:
@@ -96,8 +108,9 @@ def _read(statement: Span, block: _Block, rebound: set[str]) -> Asserted | Skipp
     callee = call.match(_CALLEE)
     if not callee or call.closers[callee.end() - 1] != call.end - 1:
         return Skipped(text, "its left side is not a plain call")
-    if callee[1] in rebound:
+    if callee[1] in names.rebound:
         return Skipped(text, "the test assigns to the name that it calls")
+    names.called.add(callee[1])
     part = "an argument"
     try:
         arguments = read_arguments(call.part(callee.end(), call.end - 1).text)

@@ -10,7 +10,7 @@ from typing import Any
 
 from instrument.audit.bank_items import bank_layout, bank_rows
 from instrument.audit.layouts import KNOWN_FIELDS, Choices, detect
-from instrument.audit.rows import Fields, Layout, fold_row, folded
+from instrument.audit.rows import Fields, Layout, fold_row
 from instrument.audit.verdicts import Judgement, unchecked
 from instrument.banks.manifest import FORMAT, PUBLISHED_FORMAT, Manifest, check_header, read_manifest
 from instrument.core.digests import digest_bytes
@@ -18,6 +18,8 @@ from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import lenient_json
 from instrument.core.text import storable
+from instrument.readers.rows import fold
+from instrument.readers.streams import failing
 from instrument.readers.tables import Row, open_table
 
 # The layout is told from this many rows, so that one odd row at the start decides nothing.
@@ -78,14 +80,17 @@ def open_dataset(file: str, choices: Choices) -> Iterator[tuple[Source, Iterator
             )
             yield source, (_entry(row, row.fields, layout) for row in bank_rows(manifest))
             return
-        named = {folded(name) for name in vars(choices).values() if name}
+        named = {fold(name) for name in vars(choices).values() if name}
         with open_table(file, wanted=KNOWN_FIELDS | named) as table:
             rows = ((row, fold_row(row.fields)) for row in table)
             head, broken = _head(rows)
             if not any(row.problem is None for row, _ in head):
                 raise broken or _nothing_readable([row for row, _ in head])
             layout = detect([fields for row, fields in head if row.problem is None], choices)
-            entries = (_entry(row, fields, layout) for row, fields in chain(head, rows, _raising(broken)))
+            entries = (
+                _entry(row, fields, layout)
+                for row, fields in chain(head, rows, failing(broken) if broken else ())
+            )
             yield Source(file, table.format, table.description, layout), entries
     except Refusal as refusal:
         raise refusal.placed(file=file) from None
@@ -130,12 +135,6 @@ def _head(rows: Iterator[tuple[Row, Fields]]) -> tuple[list[tuple[Row, Fields]],
     except Refusal as refusal:
         return head, refusal
     return head, None
-
-
-def _raising(refusal: Refusal | None) -> Iterator[Any]:
-    if refusal:
-        raise refusal
-    yield from ()
 
 
 def _nothing_readable(rows: list[Row]) -> Refusal:

@@ -16,7 +16,7 @@ from instrument.banks.provenance import NO_AUTHOR
 from instrument.banks.sealing import Sealed, new_header, write_bank
 from instrument.core import limits
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal, Severity, capped, clip
+from instrument.core.findings import Finding, Refusal, Severity, capped, clip, findings_json
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import lenient_json
 from instrument.languages.interface import Item
@@ -41,7 +41,7 @@ class Imported:
             "left_out": self.left_out,
             **({"skipped_asserts": self.skipped_asserts} if self.skipped_asserts else {}),
             "left_out_file": self.left_out_file,
-            "findings": [finding.to_json() for finding in self.findings],
+            **findings_json(self.findings),
         }
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from instrument.audit.expressions import judge_expression
-from instrument.audit.rows import Fields, Layout, as_text, folded
+from instrument.audit.rows import Fields, Layout, as_text
 from instrument.audit.solutions import judge_solution
 from instrument.audit.suite_layouts import SUITE_FIELDS, assert_layouts, call_layouts
 from instrument.audit.verdicts import Judgement
 from instrument.core.findings import Finding, Refusal, Severity, clip
 from instrument.core.strict_json import describe
+from instrument.readers.rows import fold
 
 _IDS = ("id", "task_id", "item_id", "question_id", "problem_id", "uid", "qid", "iindex", "idx", "index")
 _KEYS = (
@@ -46,7 +47,7 @@ class Choices:
 def detect(sample: Sequence[Fields], choices: Choices) -> Layout:
     """The layout of a data set whose first readable rows are `sample`."""
     names = list(dict.fromkeys(name for row in sample for name in row))
-    chosen = {role: folded(name) for role, name in vars(choices).items() if name is not None}
+    chosen = {role: fold(name) for role, name in vars(choices).items() if name is not None}
     for role, name in chosen.items():
         if name not in names:
             raise Refusal(

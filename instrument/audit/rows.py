@@ -8,6 +8,7 @@ from instrument.audit.verdicts import Judgement
 from instrument.banks.pairs import ARITHMETIC
 from instrument.core.findings import Refusal
 from instrument.core.strict_json import Number, describe
+from instrument.readers.rows import fold
 
 Fields = Mapping[str, Any]
 """A row by its folded field names. The fields of a nested object also stand as `outer.inner`."""
@@ -36,15 +37,11 @@ class Layout:
         return text
 
 
-def folded(name: str) -> str:
-    return "_".join(name.casefold().split())
-
-
 def fold_row(row: Mapping[str, Any]) -> Fields:
-    fields = {folded(name): value for name, value in row.items()}
+    fields = {fold(name): value for name, value in row.items()}
     for name, value in list(fields.items()):
         if isinstance(value, dict):
-            fields |= {f"{name}.{folded(inner)}": each for inner, each in value.items()}
+            fields |= {f"{name}.{fold(inner)}": each for inner, each in value.items()}
     return fields
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from instrument.audit.asserts import Asserted, Skipped, read_asserts
+from instrument.audit.asserts import Asserted, Names, Skipped, read_asserts
 from instrument.audit.statements import listed_strings
 from instrument.audit.verdicts import Judgement, PairCounts, not_run, unchecked
 from instrument.banks import items
@@ -38,8 +38,8 @@ def judge_call(subject: str, arguments: str, output: str) -> Judgement:
 def judge_asserts(texts: Sequence[str], subject: str | None) -> Judgement:
     """Without a `subject`, it is the function that most of the readable asserts call, built-ins last."""
     _check_size(sum(len(text) or 1 for text in texts))
-    rebound: set[str] = set()
-    found = [each for text in texts for each in _asserts(text, rebound)]
+    names = Names()
+    found = [each for text in texts for each in _asserts(text, names)]
     callees = Counter(each.callee for each in found if isinstance(each, Asserted))
     likeliest = max(callees, key=lambda name: (name not in vars(builtins), callees[name]), default=None)
     subject = subject or likeliest or "candidate"
@@ -68,9 +68,9 @@ def listed_texts(cell: str) -> list[Any]:
     return [read_literal(text) for text in listed_strings(cell)]
 
 
-def _asserts(text: str, rebound: set[str]) -> Iterator[Asserted | Skipped]:
+def _asserts(text: str, names: Names) -> Iterator[Asserted | Skipped]:
     try:
-        yield from read_asserts(text, rebound)
+        yield from read_asserts(text, names)
     except Refusal as refusal:
         # Where statements cannot be told apart, each line that may hold an assert is accounted for.
         lines = [line for line in text.splitlines() if re.search(r"\bassert\b", line)]

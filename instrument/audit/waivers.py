@@ -7,7 +7,6 @@ from typing import Any
 from instrument.core import limits
 from instrument.core.documents import Document
 from instrument.core.findings import Finding, Refusal, Severity
-from instrument.core.schemas import schema
 from instrument.core.strict_json import lenient_json
 
 FORMAT = "instrument.baseline.v1"
@@ -19,10 +18,7 @@ class Waivers:
         self._entries: list[dict[str, Any]] = []
         if file is not None:
             document = Document.read(file, limits.BASELINE_BYTES, "BASELINE_FORMAT")
-            try:
-                schema("baseline").check(document.fields)
-            except Refusal as refusal:
-                raise Refusal.of(map(document.place, refusal.findings)) from None
+            document.require("baseline")
             self._entries = document.fields["waivers"]
         # A waiver is spent on one finding, so that a new copy of a known bad row still fails.
         self._unspent = Counter((each["row_sha256"], each["code"]) for each in self._entries)

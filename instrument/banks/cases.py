@@ -10,7 +10,6 @@ from instrument.core import limits
 from instrument.core.codes import registry
 from instrument.core.documents import Document
 from instrument.core.findings import Refusal, clip
-from instrument.core.schemas import schema
 from instrument.core.strict_json import describe
 
 _BUILT_IN = Path(__file__).with_name("catalogue")
@@ -65,16 +64,14 @@ def catalogue(manifest: Manifest) -> list[Case]:
 
 def _read_cases(file: str, *, built_in: bool) -> list[Case]:
     document = Document.read(file, limits.SOURCE_BYTES, _CODE)
-    try:
-        schema("negative-fixtures").check(document.fields)
+    document.require("negative-fixtures")
+    with document.placing():
         return [
             _case(document.fields, index, None, None)
             if built_in
             else _case(document.fields, index, file, document.place_of(("cases", index))["line"])
             for index in range(len(document.fields["cases"]))
         ]
-    except Refusal as refusal:
-        raise Refusal.of(map(document.place, refusal.findings)) from None
 
 
 def _case(document: dict[str, Any], index: int, file: str | None, line: int | None) -> Case:

@@ -19,7 +19,7 @@ from instrument.banks.sealing import items_file_name
 from instrument.banks.verification import Bank, open_bank
 from instrument.core import limits
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal, clip
+from instrument.core.findings import Finding, Refusal, clip, findings_json
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import canonical, lenient_json, load_row, pretty
 from instrument.readers.lines import Block, check_row_size
@@ -50,7 +50,7 @@ class Damage:
             "status": "written" if self.files else "listed",
             "files": [*self.files, *self.items_files],
             "cases": rows,
-            "findings": [finding.to_json() for finding in self.findings],
+            **findings_json(self.findings),
         }
 
 

@@ -10,6 +10,7 @@ from instrument.banks.cases import Edit
 from instrument.banks.pairs import Pair
 from instrument.core import limits
 from instrument.core.findings import Refusal
+from instrument.core.pointers import steps_of
 from instrument.core.strict_json import canonical, describe
 
 TEXT_EDITS = ("replace_text", "pad")
@@ -85,11 +86,11 @@ def edit_bytes(data: bytes, edit: Edit) -> bytes:
 def _resolve(document: Any, pointer: str) -> tuple[Any, Any]:
     """The container and key that a JSON pointer names. A negative index counts from the end."""
     parent, key = {"": document}, ""
-    for part in pointer.split("/")[1:]:
+    name: Any
+    for name in steps_of(pointer):
         parent = parent[key]
         if not isinstance(parent, dict | list):
             raise LookupError(pointer)
-        name: Any = part.replace("~1", "/").replace("~0", "~")
         key = int(name) if isinstance(parent, list) and _INDEX.fullmatch(name) else name
     return parent, key
 

@@ -11,7 +11,6 @@ from instrument.core import limits
 from instrument.core.digests import digest_bytes
 from instrument.core.documents import Document
 from instrument.core.findings import Finding, Refusal, clip
-from instrument.core.schemas import schema
 from instrument.core.strict_json import describe, lenient_json
 from instrument.languages.interface import Item
 
@@ -33,10 +32,7 @@ def same_party(one: str, other: str) -> bool:
 
 def read_record(file: str, kind: str) -> dict[str, Any]:
     document = Document.read(file, limits.RECORD_BYTES, _CODE)
-    try:
-        schema("evidence").check(document.fields)
-    except Refusal as refusal:
-        raise Refusal.of(map(document.place, refusal.findings)) from None
+    document.require("evidence")
     record: dict[str, Any] = document.fields
     if record["schema"] != format_of(kind):
         raise Refusal(_CODE, f"the file is {record['schema']}; expected {format_of(kind)}", file=file)

@@ -32,6 +32,7 @@ def _two_register() -> Pair:
     sources = (
         "languages/two_register/*.py",
         "languages/prompts.py",
+        "languages/tokens.py",
         "checker/two_register.py",
         "grammars/two-register*",
         "grammars/published-manifest.schema.json",
@@ -55,6 +56,7 @@ def _arithmetic() -> Pair:
 _MACHINE_SOURCES = (
     "languages/machine/*.py",
     "languages/prompts.py",
+    "languages/tokens.py",
     "checker/machine.py",
     "grammars/register-*",
 )

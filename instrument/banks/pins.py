@@ -60,12 +60,8 @@ NAME: /[a-z]+/
 """
 
 
-def pinned_files(pair: Pair) -> dict[str, Path]:
-    """The files that can change a verdict for this language, under names that no install changes."""
-    return _files((*SHARED_SOURCES, *pair.sources))
-
-
-def _files(patterns: Iterable[str]) -> dict[str, Path]:
+def source_files(patterns: Iterable[str]) -> dict[str, Path]:
+    """Our own files that fit some patterns, under names that no install changes."""
     files: dict[str, Path] = {}
     for pattern in patterns:
         folder, _, name = pattern.rpartition("/")
@@ -84,7 +80,7 @@ def source_digest(patterns: Iterable[str]) -> str:
     return digest(
         {
             name: digest_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
-            for name, path in _files(patterns).items()
+            for name, path in source_files(patterns).items()
         }
     )
 

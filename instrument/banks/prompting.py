@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any
 
 from instrument.banks.evidence import read_records
@@ -13,8 +12,9 @@ from instrument.banks.questions import ASKS, Question, question
 from instrument.banks.verification import Bank, open_bank
 from instrument.core import progress
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Severity
+from instrument.core.findings import Finding, Severity, findings_json
 from instrument.core.outputs import Outputs
+from instrument.core.sealed import Rows
 from instrument.core.strict_json import canonical
 
 FORMATS = ("jsonl", "openai-batch", "lm-eval")
@@ -60,8 +60,7 @@ class Prompts:
     findings: tuple[Finding, ...]
 
     def to_json(self) -> dict[str, Any]:
-        findings = [finding.to_json() for finding in self.findings]
-        return vars(self) | {"status": "written", "files": list(self.files), "findings": findings}
+        return vars(self) | {"status": "written", "files": list(self.files)} | findings_json(self.findings)
 
 
 def questions(bank: Bank, ask: str) -> Iterator[tuple[str, Question]]:
@@ -73,10 +72,10 @@ def questions(bank: Bank, ask: str) -> Iterator[tuple[str, Question]]:
 
 
 def prompts_digest(bank: Bank, ask: str) -> str:
-    digest = sha256()
+    rows = Rows()
     for name, asked in questions(bank, ask):
-        digest.update(canonical({"id": name, "input": asked.input}) + b"\n")
-    return digest.hexdigest()
+        rows.add(canonical({"id": name, "input": asked.input}))
+    return rows.sha256
 
 
 def frozen_protocol(bank: Bank) -> dict[str, Any] | None:

@@ -59,6 +59,5 @@ def provenance_findings(provenance: dict[str, Any]) -> Iterator[Finding]:
 
 def without_claims(provenance: dict[str, Any]) -> dict[str, Any]:
     """Evidence is bound to the items' digest, so a copy with other items can claim nothing."""
-    return {name: value for name, value in provenance.items() if name != "evidence"} | dict.fromkeys(
-        CLAIMS, False
-    )
+    kept = {name: value for name, value in provenance.items() if name != "evidence"}
+    return kept | dict.fromkeys(CLAIMS, False)

@@ -42,9 +42,7 @@ def target_text(item: Item) -> str:
 
 
 def question(pair: Pair, item: Item, ask: str) -> Question:
-    """An item's own `prompt` is used to ask for the answer, except for a suite, whose calls it need not
-    show.
-    """
+    """An item's own `prompt` asks for the answer, except a suite's, which need not show the calls."""
     if pair.name == SUITE_SPEC:
         source, text = _suite(item, ask)
     elif pair.name == ARITHMETIC:

@@ -1,23 +1,22 @@
-"""Write banks: seal checked items under a new manifest, or renew the pins of an existing one."""
+"""Write banks: a manifest, with its items and its evidence."""
 
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import sha256
 from itertools import chain, islice
 from typing import Any
 
 from instrument.banks import pins, provenance
-from instrument.banks.evidence import Records, read_records, record_digest
+from instrument.banks.evidence import Records, record_digest
 from instrument.banks.manifest import FORMAT, Manifest, check_header
 from instrument.banks.pairs import Pair
-from instrument.banks.verification import open_bank
 from instrument.core import limits
 from instrument.core.digests import digest_bytes
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal
+from instrument.core.findings import Finding, Refusal, findings_json
 from instrument.core.outputs import Outputs
+from instrument.core.sealed import Rows
 from instrument.core.strict_json import canonical, lenient_json, pretty
 from instrument.languages.interface import Item
 
@@ -44,7 +43,7 @@ class Sealed:
             "language": self.language,
             "count": self.count,
             "manifest_sha256": self.manifest_sha256,
-            "findings": [finding.to_json() for finding in self.findings],
+            **findings_json(self.findings),
         }
 
 
@@ -96,43 +95,11 @@ def write_bank(
         raise Refusal("ITEM_COUNT", "there is no item to seal")
     data, count = pretty(header | {"items": head}), len(head)
     if items_file or count > _INLINE_ITEMS or len(data) > limits.MANIFEST_BYTES:
-        files.append(_free_items_name(outputs, files[0]))
-        reference = _write_items(outputs, files[1], chain(head, rest))
+        files.append(free_items_name(outputs, files[0]))
+        reference = write_items(outputs, files[1], chain(head, rest))
         data, count = manifest_bytes(header | {"items": reference}), reference["count"]
     outputs.write(out, data)
     return Sealed("sealed", tuple(files), header["language"], count, digest_bytes(data))
-
-
-def pin(
-    manifest: StrPath, out: StrPath | None = None, *, exact_runtime: bool | None = None, force: bool = False
-) -> Sealed:
-    """Adopt the running verifier and runtime, in place or in a copy, once everything else verifies.
-
-    An exact runtime pin stays exact, and a floor a floor, unless `exact_runtime` says otherwise.
-    """
-    bank = open_bank(manifest)
-    old = bank.manifest
-    if exact_runtime is None:
-        # The published format cannot state a floor, so its exact version was nobody's choice.
-        exact_runtime = old.fields["schema"] == FORMAT and not old.fields["runtime"]["version"].startswith(
-            ">="
-        )
-    fields = old.fields | pins.current_pins(old.pair, exact_runtime=exact_runtime) | {"schema": FORMAT}
-    files = [os.fspath(manifest if out is None else out)]
-    in_place = os.path.realpath(files[0]) == os.path.realpath(manifest)
-    with Outputs(force=force or in_place, inputs=() if in_place else old.files) as outputs:
-        if not old.inline and not in_place:
-            files.append(_free_items_name(outputs, files[0]))
-            fields["items"] = _write_items(outputs, files[1], bank.items())
-        if "evidence" in fields["provenance"] and not in_place:
-            named, copies = write_evidence(outputs, files[0], read_records(old))
-            fields["provenance"] = fields["provenance"] | {"evidence": named}
-            files += copies
-        data = old.raw if fields == old.fields else manifest_bytes(fields)
-        if in_place and data == old.raw:
-            return Sealed("unchanged", tuple(files), old.pair.name, bank.count, digest_bytes(data))
-        outputs.write(files[0], data)
-    return Sealed("pinned", tuple(files), old.pair.name, bank.count, digest_bytes(data))
 
 
 def write_evidence(
@@ -152,21 +119,18 @@ def write_evidence(
     return named, files
 
 
-def _free_items_name(outputs: Outputs, manifest_file: str) -> str:
+def free_items_name(outputs: Outputs, manifest_file: str) -> str:
     """The user did not choose the items file's name, so it gives way to an input of that name."""
     name = items_file_name(manifest_file)
     return name.removesuffix(".jsonl") + ".sealed.jsonl" if outputs.reads(name) else name
 
 
-def _write_items(outputs: Outputs, file: str, items: Iterable[Item]) -> dict[str, Any]:
-    digest, count = sha256(), 0
+def write_items(outputs: Outputs, file: str, items: Iterable[Item]) -> dict[str, Any]:
     with outputs.open(file) as stream:
+        rows = Rows(stream)
         for item in items:
-            row = canonical(item) + b"\n"
-            digest.update(row)
-            stream.write(row)
-            count += 1
-    return {"path": os.path.basename(file), "sha256": digest.hexdigest(), "count": count}
+            rows.add(canonical(item))
+    return {"path": os.path.basename(file), **rows.to_json()}
 
 
 def manifest_bytes(fields: dict[str, Any]) -> bytes:

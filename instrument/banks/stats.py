@@ -10,7 +10,7 @@ from instrument.banks.pairs import TWO_REGISTER
 from instrument.banks.verification import open_bank
 from instrument.core import progress
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, clip
+from instrument.core.findings import Finding, clip, findings_json
 from instrument.core.strict_json import canonical
 from instrument.languages.interface import Item, Language, Trace
 from instrument.languages.machine.programs import walk
@@ -36,11 +36,7 @@ class Stats:
 
     def to_json(self) -> dict[str, Any]:
         steps = {str(length): items for length, items in self.steps.items()}
-        return vars(self) | {
-            "status": "done",
-            "steps": steps,
-            "findings": [f.to_json() for f in self.findings],
-        }
+        return vars(self) | {"status": "done", "steps": steps} | findings_json(self.findings)
 
 
 def stats(manifest: StrPath, *, jobs: int = 1) -> Stats:

@@ -9,7 +9,7 @@ from instrument.banks.pairs import SUITE_SPEC, Pair
 from instrument.banks.verification import open_bank
 from instrument.core import limits
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal
+from instrument.core.findings import Finding, Refusal, findings_json
 from instrument.languages.interface import Item
 from instrument.languages.machine.programs import walk
 from instrument.languages.machine.writing import function_text
@@ -54,7 +54,7 @@ class Strength:
             "suites": [suite.to_json() for suite in self.suites],
             "not_assessed": self.not_assessed,
             "caveat": CAVEAT,
-            "findings": [finding.to_json() for finding in self.findings],
+            **findings_json(self.findings),
         }
 
 

@@ -9,7 +9,7 @@ from instrument.banks import items
 from instrument.banks.manifest import Manifest, check_header, read_manifest
 from instrument.banks.verification import verify_manifest
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal, clip, has_error, refusal_json
+from instrument.core.findings import Finding, Refusal, clip, findings_json
 from instrument.core.strict_json import load_row
 from instrument.languages.interface import Item, Trace, TraceTable
 
@@ -29,8 +29,7 @@ class ItemTrace:
     def to_json(self) -> dict[str, Any]:
         return {
             "status": self.status,
-            "findings": [finding.to_json() for finding in self.findings],
-            **(refusal_json(self.findings) if has_error(self.findings) else {}),
+            **findings_json(self.findings),
             **self.row,
             "output": self.output,
             "trace": self.trace,

@@ -7,7 +7,14 @@ from instrument.banks import pins
 from instrument.banks.verification import Bank, open_bank
 from instrument.core.digests import digest_bytes
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal, errors_first, refusal_json, refusal_status
+from instrument.core.findings import (
+    Finding,
+    Refusal,
+    errors_first,
+    findings_json,
+    refusal_json,
+    refusal_status,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -41,7 +48,7 @@ class Verdict:
             return refusal_json(self.findings)
         manifest = self.bank.manifest
         return {
-            **(refusal_json(self.findings) if self.code else {}),
+            **findings_json(self.findings),
             "status": self.status,
             "language": manifest.pair.name,
             "accepted_fixture_count": self.bank.count - self.bank.parsed,
@@ -55,7 +62,6 @@ class Verdict:
             **({} if self.bank.results is None else {"items": list(self.bank.results)}),
             "negative_check_count": len(self.negative_checks),
             "negative_checks": [check.to_json() for check in self.negative_checks],
-            "findings": [finding.to_json() for finding in self.findings],
         }
 
 
@@ -71,8 +77,7 @@ def verify(
 
     `self_check` then requires each damaged copy of the bank to be refused with its exact code.
     `allow_drift` reports pins that differ from the running verifier as notes, not errors.
-    `jobs` processes, or any `executor`, share the items of a file-backed bank and change no byte of the
-    result.
+    `jobs` processes, or any `executor`, share a file-backed bank's items and change no byte of the result.
     """
     try:
         bank = open_bank(manifest, allow_drift=allow_drift, jobs=jobs, executor=executor)

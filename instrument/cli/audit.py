@@ -1,27 +1,12 @@
 """`instrument audit`."""
 
-from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import click
 
 import instrument
-from instrument.cli.reporting import force_option, json_option, report
-
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
-
-
-def together(*options: Decorator) -> Decorator:
-    """Several options as one decorator, listed in this order."""
-    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
-
-
-field_options = together(
-    click.option("--id-field", metavar="NAME", help="The field with the id; else it is detected."),
-    click.option("--expression-field", metavar="NAME", help="The field with the arithmetic."),
-    click.option("--key-field", metavar="NAME", help="The field with the key or the worked solution."),
-)
+from instrument.cli.options import field_options, force_option, json_option
+from instrument.cli.reporting import report
 
 
 @click.command()

@@ -6,15 +6,14 @@ import click
 
 import instrument
 from instrument.cli import fresh, holdout
-from instrument.cli.audit import field_options, together
-from instrument.cli.reporting import exact_runtime_option, force_option, json_option, report
-
-provenance_options = together(
-    click.option("--author", help="Who or what wrote the items."),
-    click.option("--source", help="Where they came from."),
-    click.option("--purpose", help="What the bank is for; development by default."),
-    click.option("--created", metavar="TIME", help="YYYY-MM-DDTHH:MM:SSZ; now by default."),
+from instrument.cli.options import (
+    exact_runtime_option,
+    field_options,
+    force_option,
+    json_option,
+    provenance_options,
 )
+from instrument.cli.reporting import report
 
 
 @click.group(

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 import instrument
-from instrument.cli.reporting import json_option, report
+from instrument.cli.options import json_option
+from instrument.cli.reporting import report
 
 
 class _Index:

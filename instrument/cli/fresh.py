@@ -5,7 +5,15 @@ from typing import Any
 import click
 
 import instrument
-from instrument.cli.reporting import exact_runtime_option, force_option, jobs_option, json_option, report
+from instrument.cli.options import (
+    ask_option,
+    created_option,
+    exact_runtime_option,
+    force_option,
+    jobs_option,
+    json_option,
+)
+from instrument.cli.reporting import report
 
 
 @click.command()
@@ -29,7 +37,7 @@ from instrument.cli.reporting import exact_runtime_option, force_option, jobs_op
 @click.option("--modulus", type=int, help="Give the register machine a fixed vocabulary of this size.")
 @click.option("--author", default="unspecified", help="Who made the bank.")
 @click.option("--purpose", default="development", show_default=True, help="What the bank is for.")
-@click.option("--created", metavar="TIME", help="YYYY-MM-DDTHH:MM:SSZ; now by default.")
+@created_option
 @exact_runtime_option
 @jobs_option
 @force_option
@@ -55,7 +63,7 @@ def stats(manifest: str, jobs: int, as_json: bool) -> None:
 @click.command()
 @click.argument("manifest")
 @click.option("--out", metavar="FILE", required=True, help="The JSON Lines file to write.")
-@click.option("--ask", type=click.Choice(["answer", "trace"]), default="answer", show_default=True)
+@ask_option
 @click.option("--keys/--no-keys", default=True, help="Whether the rows have a target.")
 @click.option(
     "--format", type=click.Choice(["jsonl", "openai-batch", "lm-eval"]), default="jsonl", show_default=True

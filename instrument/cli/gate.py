@@ -3,7 +3,8 @@
 import click
 
 import instrument
-from instrument.cli.reporting import json_option, report
+from instrument.cli.options import json_option
+from instrument.cli.reporting import report
 
 
 @click.command()

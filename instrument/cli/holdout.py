@@ -5,9 +5,8 @@ from typing import Any
 import click
 
 import instrument
-from instrument.cli.reporting import force_option, jobs_option, json_option, report
-
-_created_option = click.option("--created", metavar="TIME", help="YYYY-MM-DDTHH:MM:SSZ; now by default.")
+from instrument.cli.options import ask_option, created_option, force_option, jobs_option, json_option
+from instrument.cli.reporting import report
 
 
 @click.command()
@@ -29,7 +28,7 @@ def overlap(first: str, second: str, jobs: int, as_json: bool) -> None:
 )
 @click.option("--answers", metavar="SHEET", help="The filled sheet to read back.")
 @click.option("--by", metavar="NAME", help="Who or what filled it in.")
-@_created_option
+@created_option
 @force_option
 @json_option
 def adjudicate(
@@ -65,7 +64,7 @@ def adjudicate(
     show_default=True,
 )
 @click.option("--who", metavar="WHO", help="Show only this person's or model's rows.")
-@_created_option
+@created_option
 @json_option
 def exposure(manifest: str | None, as_json: bool, **options: Any) -> None:
     """Record or show who has seen a bank, and in which role."""
@@ -86,7 +85,7 @@ def exposure(manifest: str | None, as_json: bool, **options: Any) -> None:
 @click.option(
     "--development", metavar="MANIFEST", multiple=True, help="A bank used in development; may be repeated."
 )
-@click.option("--ask", type=click.Choice(["answer", "trace"]), default="answer", show_default=True)
+@ask_option
 @click.option(
     "--attempts", type=click.IntRange(1), default=1, show_default=True, help="Attempts at each item."
 )

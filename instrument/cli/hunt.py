@@ -7,7 +7,8 @@ import click
 import instrument
 from instrument.cli.hunt_judge import judge
 from instrument.cli.hunt_review import review
-from instrument.cli.reporting import force_option, json_option, report
+from instrument.cli.options import expect_option, force_option, json_option
+from instrument.cli.reporting import report
 
 
 @click.group(commands=[judge, review])
@@ -41,7 +42,7 @@ def run(as_json: bool, **options: Any) -> None:
 @hunt.command()
 @click.argument("folder", metavar="DIR")
 @click.option("--target", metavar="NAME", required=True, help="The version to run the saved cases on.")
-@click.option("--expect", metavar="DIGEST", help="The hunt's digest, as published elsewhere.")
+@expect_option
 @json_option
 def regress(as_json: bool, **options: Any) -> None:
     """Run a hunt's cases on another version; exit 1 unless all are fixed."""

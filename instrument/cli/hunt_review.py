@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 import instrument
-from instrument.cli.reporting import json_option, report
+from instrument.cli.options import expect_option, json_option
+from instrument.cli.reporting import report
 
 
 @click.command()
@@ -18,7 +19,7 @@ from instrument.cli.reporting import json_option, report
 @click.option("--output-price", metavar="AMOUNT", help="The price of a million tokens received.")
 @click.option("--endpoint", metavar="URL", help="An OpenAI-compatible base URL, in place of the preset.")
 @click.option("--model", metavar="NAME", help="The model to ask; needed with --endpoint.")
-@click.option("--expect", metavar="DIGEST", help="The hunt's digest, as published elsewhere.")
+@expect_option
 @json_option
 def review(as_json: bool, **options: Any) -> None:
     """Ask a model to explain a trial; off until enabled.

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 import instrument
-from instrument.cli.reporting import json_option, report
+from instrument.cli.options import json_option
+from instrument.cli.reporting import report
 
 if TYPE_CHECKING:
     from instrument.core.undo import Recovered

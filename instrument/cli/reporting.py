@@ -19,19 +19,6 @@ class Result(Protocol):
 
 R = TypeVar("R", bound=Result)
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-force_option = click.option("--force", is_flag=True, help="Replace existing output.")
-jobs_option = click.option(
-    "--jobs",
-    type=click.IntRange(1, 256),
-    default=1,
-    metavar="N",
-    help="Processes to use; the result is the same.",
-)
-exact_runtime_option = click.option(
-    "--exact-runtime", is_flag=True, help="Pin this exact Python version, not a floor."
-)
-
 
 def report(work: Callable[[], R], view: Callable[[R], Iterable[str]], as_json: bool) -> NoReturn:
     """Do a command's work, print its result or refusal, and exit with the status that it calls for."""

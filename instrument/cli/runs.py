@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 import instrument
-from instrument.cli.reporting import force_option, json_option, report
+from instrument.cli.options import expect_option, force_option, json_option
+from instrument.cli.reporting import report
 
 
 @click.command()
@@ -30,7 +31,7 @@ def grade(bank: str, responses: tuple[str, ...], out: str, as_json: bool, **opti
 @click.command()
 @click.argument("run")
 @click.option("--allow-drift", is_flag=True, help="Pass if only the tool changed, and no verdict.")
-@click.option("--expect", metavar="DIGEST", help="The run's digest, as published elsewhere.")
+@expect_option
 @json_option
 def replay(run: str, as_json: bool, **options: Any) -> None:
     """Grade a run or run a hunt again, and compare the whole record."""

@@ -3,7 +3,8 @@
 import click
 
 import instrument
-from instrument.cli.reporting import jobs_option, json_option, report
+from instrument.cli.options import jobs_option, json_option
+from instrument.cli.reporting import report
 
 
 @click.command()

@@ -121,6 +121,11 @@ def refusal_json(findings: Sequence[Finding]) -> dict[str, Any]:
     }
 
 
+def findings_json(findings: Sequence[Finding]) -> dict[str, Any]:
+    """What every result says of its findings: all of them and, after an error, what a refusal says."""
+    return refusal_json(findings) if has_error(findings) else {"findings": [f.to_json() for f in findings]}
+
+
 def clip(text: str, width: int = 60) -> str:
     """Shorten supplied text for use in a message."""
     return text if len(text) <= width else text[: width - 3] + "..."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from instrument.core.findings import Finding, Severity, has_error, refusal_json
+from instrument.core.findings import Finding, Severity, findings_json
 from instrument.core.sealed import SealedFolder
 
 MEANING = "a match is evidence of reproducibility, not of correctness"
@@ -20,8 +20,7 @@ class Replay:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "findings": [finding.to_json() for finding in self.findings],
-            **(refusal_json(self.findings) if has_error(self.findings) else {}),
+            **findings_json(self.findings),
             "status": self.status,
             "saved_digest": self.saved_digest,
             "replayed_digest": self.replayed_digest,

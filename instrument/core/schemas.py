@@ -20,8 +20,8 @@ from instrument.core import limits
 from instrument.core.findings import Finding, Pointer, Refusal, clip
 from instrument.core.grammars import grammar_text
 from instrument.core.strict_json import canonical, describe
+from instrument.core.text import has_surrogate
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _OTHER_FILE = re.compile(r'(?<=")[a-z-]+\.schema\.json(?=#)')
 
 
@@ -35,9 +35,7 @@ class Schema:
         self._is_valid = jsonschema_rs.validator_for(self.document).is_valid
 
     def accepts(self, value: object, *, encodable: bool = False) -> bool:
-        """True only for a valid value. False decides nothing. `encodable`: it is known to hold no lone
-        surrogate.
-        """
+        """True only for a valid value; False decides nothing. An `encodable` one has no lone surrogate."""
         try:
             # Encoding finds a lone surrogate in a string whose text the validator has no need to read.
             return self._is_valid(value) and (encodable or bool(canonical(value)))
@@ -97,7 +95,7 @@ def _dotted(pointer: Pointer) -> str:
 
 
 def _is_text(value: object) -> bool:
-    return isinstance(value, str) and not _SURROGATE.search(value)
+    return isinstance(value, str) and not has_surrogate(value)
 
 
 def _with_inherited_labels(node: Any, labels: dict[str, str]) -> Any:

@@ -7,15 +7,16 @@ from hashlib import sha256
 from typing import IO, Any
 
 from instrument.core import limits
+from instrument.core.differences import differences
 from instrument.core.digests import digest
 from instrument.core.documents import Document
 from instrument.core.files import StrPath
 from instrument.core.findings import Pointer, Refusal, clip
 from instrument.core.outputs import Outputs
-from instrument.core.schemas import schema
 from instrument.core.strict_json import pretty
 
 RECORD = "record.json"
+DIGEST_WARNING = "A digest shows that a record is unchanged, not that it is right."
 
 
 class Rows:
@@ -31,8 +32,12 @@ class Rows:
         if self._stream:
             self._stream.write(line)
 
+    @property
+    def sha256(self) -> str:
+        return self._digest.hexdigest()
+
     def to_json(self) -> dict[str, Any]:
-        return {"sha256": self._digest.hexdigest(), "count": self.count}
+        return {"sha256": self.sha256, "count": self.count}
 
 
 def write_record(outputs: Outputs, folder: StrPath, record: Mapping[str, Any]) -> str:
@@ -64,6 +69,10 @@ class SealedFolder:
     def fault(self, code: str, message: str, pointer: Pointer) -> Refusal:
         return Refusal(code, message, file=self.document.file, line=self.document.place_of(pointer)["line"])
 
+    def check_summary(self, counted: Mapping[str, Any]) -> None:
+        for each in differences(self.record["summary"], counted, "summary", ("summary",)):
+            raise self.fault("RECORD_SUMMARY", f"counted again, {each.message}", each.pointer)
+
     def check_rows(self, name: str, rows: Rows) -> None:
         if rows.to_json() != self.record["files"][name]:
             message = "the file does not have the digest and count in the record, so it changed after sealing"
@@ -82,10 +91,7 @@ def read_record(folder: StrPath) -> Document:
 def open_sealed(folder: StrPath, schema_name: str, expect: str | None = None) -> SealedFolder:
     """`expect` is a digest published elsewhere, with or without `sha256:` before it."""
     document = read_record(folder)
-    try:
-        schema(schema_name).check(document.fields)
-    except Refusal as refusal:
-        raise Refusal.of(map(document.place, refusal.findings)) from None
+    document.require(schema_name)
     sealed = SealedFolder(os.path.dirname(document.file or ""), document, digest(document.fields))
     check_expected(sealed.digest, expect, document.file)
     return sealed

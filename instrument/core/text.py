@@ -1,10 +1,12 @@
 """Bytes to text, as editors really save it, and places within text."""
 
 import codecs
+import re
 from typing import Any
 
 from instrument.core.findings import Refusal
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
 # UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -43,6 +45,10 @@ def undecodable(error: UnicodeDecodeError, code: str) -> Refusal:
         "the file may be binary or in a legacy encoding such as Windows-1252. Save it as UTF-8",
         line=error.object.count(b"\n", 0, error.start) + 1,
     )
+
+
+def has_surrogate(text: str) -> bool:
+    return not text.isascii() and bool(_SURROGATE.search(text))
 
 
 def storable(text: str) -> str:

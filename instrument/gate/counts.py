@@ -11,33 +11,17 @@ from instrument.core.findings import (
     Refusal,
     Severity,
     capped,
-    clip,
     errors_first,
+    findings_json,
     has_error,
-    refusal_json,
 )
-from instrument.core.limits import FINDINGS
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import describe
-from instrument.gate.facts import Facts, Value
-from instrument.gate.figures import Figure
+from instrument.gate.checks import PageCheck, StatedFigure
+from instrument.gate.facts import Facts
 from instrument.gate.page import Page
 from instrument.gate.phrases import Phrase
 from instrument.gate.setup import Setup, read_setup
-
-
-@dataclass(frozen=True)
-class StatedFigure:
-    """`true` is in the page's style and `exact` in the record's. Both are None if the fact is unknown."""
-
-    file: str
-    line: int
-    column: int
-    fact: str
-    stated: str
-    true: str | None
-    exact: str | None
-    agrees: bool
 
 
 @dataclass(frozen=True)
@@ -53,8 +37,7 @@ class GateResult:
     def to_json(self) -> dict[str, Any]:
         return {
             "status": self.status,
-            "findings": [finding.to_json() for finding in self.findings],
-            **(refusal_json(self.findings) if has_error(self.findings) else {}),
+            **findings_json(self.findings),
             "figures": [asdict(figure) for figure in self.figures],
             "pages": list(self.pages),
         }
@@ -81,110 +64,6 @@ def gate_counts(config: StrPath = "pyproject.toml", *, fix: bool = False) -> Gat
     return GateResult(tuple(capped(errors_first(findings))), figures, tuple(phrases))
 
 
-class _PageCheck:
-    def __init__(self, page: Page, phrases: list[Phrase], values: dict[str, Value]) -> None:
-        self.page = page
-        self._values = values
-        self._absent: list[Phrase] = []
-        claimed: dict[tuple[Figure, str], None] = {}
-        self._fragments: set[Figure] = set()
-        own: dict[Phrase, set[Figure]] = {}
-        for phrase in phrases:
-            found = list(phrase.occurrences(page.prose))
-            own[phrase] = {figure for each in found for figure in each}
-            self._fragments.update(figure for each in found for figure in phrase.fragments(each, page.prose))
-            claimed |= {pair: None for each in found for pair in zip(each, phrase.facts, strict=True)}
-        read = {figure for figure, _ in claimed}
-        for phrase, figures in own.items():
-            missed = list(phrase.near_misses(page.prose, figures, read))
-            claimed |= dict.fromkeys(missed)
-            if not figures and not missed:
-                self._absent.append(phrase)
-        in_order = sorted(claimed, key=lambda pair: pair[0].start)
-        self.figures = [(figure, self._stated(figure, fact)) for figure, fact in in_order]
-
-    @property
-    def fixes(self) -> dict[Figure, StatedFigure]:
-        """The wrong figures that have one right form. Two claims on one figure may want two."""
-        wanted: dict[Figure, set[str | None]] = {}
-        for figure, stated in self.figures:
-            wanted.setdefault(figure, set()).add(stated.true if self._is_fixable(figure, stated) else None)
-        return {
-            figure: stated
-            for figure, stated in self.figures
-            if not stated.agrees
-            and len(wanted[figure]) == 1
-            and None not in wanted[figure]
-            and self.page.can_rewrite(figure)
-        }
-
-    def findings(self, setup: Setup) -> Iterator[Finding]:
-        for phrase in self._absent:
-            true = [f"{name} is {self._values[name].text}" for name in phrase.facts if name in self._values]
-            line = setup.place("claims", phrase.text)["line"]
-            message = f"the page does not say {describe(phrase.text)} ({setup.file}:{line})"
-            yield Finding("GATE_CLAIM_MISSING", "; ".join([message, *true]), file=self.page.file, line=1)
-        wrong = [(figure, stated) for figure, stated in self.figures if stated.exact and not stated.agrees]
-        for figure, stated in wrong[: FINDINGS + 1]:
-            yield from self._disagreement(figure, stated)
-        if setup.unclaimed != "ignore":
-            yield from self._unclaimed(Severity(setup.unclaimed))
-
-    def place(self, figure: Figure) -> dict[str, Any]:
-        place = self.page.place(figure)
-        return place | {"excerpt": self.page.line(place["line"])}
-
-    def _is_comparable(self, figure: Figure, stated: StatedFigure) -> bool:
-        value = self._values.get(stated.fact)
-        return value is not None and figure.value is not None and value.as_stated(figure.percent) is not None
-
-    def _may_differ_in_unit(self, figure: Figure, stated: StatedFigure) -> bool:
-        target = self._values[stated.fact].as_stated(figure.percent)
-        return not stated.agrees and target is not None and figure.agrees_rescaled(target)
-
-    def _is_fixable(self, figure: Figure, stated: StatedFigure) -> bool:
-        if not self._is_comparable(figure, stated) or figure in self._fragments:
-            return False
-        # A decimal in the place of a count is some other number, such as a version.
-        if figure.places and not figure.percent and self._values[stated.fact].text.isdigit():
-            return False
-        return not self._may_differ_in_unit(figure, stated)
-
-    def _stated(self, figure: Figure, fact: str) -> StatedFigure:
-        value = self._values.get(fact)
-        exact = value.text if value else None
-        stated, true, agrees = self.page.shown(figure.start, figure.end), exact, False
-        if value and figure.value is not None and (target := value.as_stated(figure.percent)) is not None:
-            agrees, cut = figure.agrees(target), figure.number_end - figure.start
-            true = stated if agrees else figure.restyled(target, stated[:cut]) + stated[cut:]
-        place = self.page.place(figure)
-        return StatedFigure(**place, fact=fact, stated=stated, true=true, exact=exact, agrees=agrees)
-
-    def _disagreement(self, figure: Figure, stated: StatedFigure) -> Iterator[Finding]:
-        message = f"{stated.fact} is stated as {clip(stated.stated)}, but is {stated.true}"
-        if figure.value is None:
-            message += "; the figure cannot be read without a guess, so write it like 1,319 or 34.2"
-            yield Finding("GATE_FIGURE", message, **self.place(figure))
-            return
-        if not self._is_comparable(figure, stated):
-            message += '; that is not a share from 0 to 1, so if it is a percentage add unit = "percent"'
-        elif self._may_differ_in_unit(figure, stated):
-            message += (
-                f" ({stated.exact}); they differ by a factor of 100, so --fix leaves it:"
-                ' if the page is right, give the fact unit = "percent" or scale = 100'
-            )
-        elif stated.true != stated.exact:
-            message += f" ({stated.exact})"
-        yield Finding("GATE_MISMATCH", message, **self.place(figure))
-
-    def _unclaimed(self, severity: Severity) -> Iterator[Finding]:
-        claimed = {figure for figure, _ in self.figures}
-        loose = [sides for sides in self.page.prose.ratios() if not claimed.issuperset(sides)]
-        for part, whole in loose[: FINDINGS + 1]:
-            message = f"no claim checks both sides of {describe(self.page.shown(part.start, whole.end))}"
-            yield Finding("GATE_UNCLAIMED", message, severity, **self.place(part))
-
-
 def _phrases_by_page(setup: Setup) -> tuple[dict[str, list[Phrase]], list[Finding]]:
     patterns = dict.fromkeys([*setup.pages, *(page for claim in setup.claims for page in claim.pages)])
     names: dict[str, str] = {}
@@ -206,17 +85,17 @@ def _missing_pages(setup: Setup, files: dict[str, list[str]]) -> Iterator[Findin
             yield Finding("GATE_PAGE", f"there is no page at {describe(pattern)}", **setup.place(pattern))
 
 
-def _check_pages(phrases: dict[str, list[Phrase]], facts: Facts, faults: list[Finding]) -> list[_PageCheck]:
+def _check_pages(phrases: dict[str, list[Phrase]], facts: Facts, faults: list[Finding]) -> list[PageCheck]:
     checks = []
     for file in phrases:
         try:
-            checks.append(_PageCheck(Page(file), phrases[file], facts.values))
+            checks.append(PageCheck(Page(file), phrases[file], facts.values))
         except Refusal as refusal:
             faults += refusal.findings
     return checks
 
 
-def _fix(checks: list[_PageCheck], evidence: list[str]) -> list[Finding]:
+def _fix(checks: list[PageCheck], evidence: list[str]) -> list[Finding]:
     notes = []
     try:
         with Outputs(force=True, inputs=evidence) as outputs:

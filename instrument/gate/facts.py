@@ -14,6 +14,7 @@ from instrument.core import limits
 from instrument.core.documents import Document
 from instrument.core.files import read_bounded
 from instrument.core.findings import Finding, Refusal
+from instrument.core.pointers import steps_of
 from instrument.core.strict_json import Number, describe, load_row
 from instrument.gate import validation
 from instrument.gate.defined_tests import count_defined, files_of_tests
@@ -160,11 +161,7 @@ def _typed(value: object) -> tuple[type, object]:
 
 
 def _follow(value: Any, path: str) -> Any:
-    if path.startswith("/") or not path:
-        steps = [step.replace("~1", "/").replace("~0", "~") for step in path.split("/")[1:]]
-    else:
-        steps = path.split(".")
-    for step in steps:
+    for step in steps_of(path) if path.startswith("/") or not path else path.split("."):
         if isinstance(value, list) and re.fullmatch("[0-9]{1,9}", step) and int(step) < len(value):
             value = value[int(step)]
         else:

@@ -20,8 +20,8 @@ from instrument.core.findings import (
     Refusal,
     Severity,
     errors_first,
+    findings_json,
     has_error,
-    refusal_json,
     refusal_status,
 )
 from instrument.core.outputs import Outputs
@@ -43,8 +43,7 @@ class Recorded:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "findings": [finding.to_json() for finding in self.findings],
-            **(refusal_json(self.findings) if has_error(self.findings) else {}),
+            **findings_json(self.findings),
             "status": self.status,
             "records": list(self.files),
         }

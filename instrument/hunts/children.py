@@ -1,6 +1,4 @@
-"""Talk to a child process in JSON lines, within limits. The limits guard against faults; they are no
-sandbox.
-"""
+"""Talk to a child process in JSON lines, within limits that guard against faults and are no sandbox."""
 
 import os
 import selectors
@@ -84,9 +82,7 @@ def child(
     memory_bytes: int,
     environment: Mapping[str, str] = {},
 ) -> Iterator[Child]:
-    """Start one of our own programs, which must wait for its first message. Its process group ends with
-    the block.
-    """
+    """Start one of our programs, which must wait for a message. Its process group ends with the block."""
     if os.name != "posix":
         raise Refusal("HUNT_SETTINGS", "a hunt needs process groups, which this system lacks")
     pipe = subprocess.PIPE

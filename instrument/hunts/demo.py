@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal, Severity
+from instrument.core.findings import Finding, Refusal, Severity, findings_json
 from instrument.core.replays import Replay
 from instrument.hunts.domains import DOMAINS
 from instrument.hunts.hunting import hunt
@@ -38,13 +38,11 @@ class Demo:
             }
             for name, each in self.domains.items()
         }
-        return {"status": "done", "domains": domains, "findings": [each.to_json() for each in self.findings]}
+        return {**findings_json(self.findings), "status": "done", "domains": domains}
 
 
 def demo(out: StrPath, *, force: bool = False) -> Demo:
-    """Hunt `vulnerable`, replay, and regress on `corrected`. Without its extra, physics is left out with a
-    note.
-    """
+    """Hunt `vulnerable`, replay, and regress on `corrected`. Physics needs its extra, or is left out."""
     done, findings = {}, list[Finding]()
     for domain in DOMAINS:
         folder = os.path.join(out, domain)

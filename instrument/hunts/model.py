@@ -129,4 +129,6 @@ def failed_assertions(trial: Json) -> list[str]:
 def code_digest(domain: str) -> str:
     """The digest of the code that runs and judges a domain's trials."""
     own = ("hunts/model.py", "hunts/children.py", "hunts/rules.py", f"hunts/{domain}/*.py")
-    return source_digest((*own, "grammars/scenario.schema.json", "grammars/rules.schema.json"))
+    core = (f"core/{name}.py" for name in ("digests", "limits", "pointers", "schemas", "strict_json", "text"))
+    schemas = (f"grammars/{name}.schema.json" for name in ("scenario", "rules", f"{domain}-*"))
+    return source_digest((*own, *core, *schemas))

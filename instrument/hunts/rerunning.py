@@ -6,7 +6,7 @@ from instrument.core import progress
 from instrument.core.differences import differences
 from instrument.core.digests import digest
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal, Severity
+from instrument.core.findings import Finding, Refusal, Severity, findings_json
 from instrument.core.replays import Replay, replay_outcome
 from instrument.core.sealed import Rows
 from instrument.core.strict_json import canonical
@@ -25,17 +25,8 @@ class Regression:
     findings: tuple[Finding, ...]
 
     def to_json(self) -> Json:
-        findings = [finding.to_json() for finding in self.findings]
-        refusal = {"code": findings[0]["code"], "item_id": findings[0]["item_id"]} if findings else {}
-        status = "rejected" if findings else "fixed"
-        return {
-            "status": status,
-            **refusal,
-            "target": self.target,
-            "cases": list(self.cases),
-            "meaning": MEANING,
-            "findings": findings,
-        }
+        found = {"status": "fixed", "target": self.target, "cases": list(self.cases), "meaning": MEANING}
+        return found | findings_json(self.findings)
 
 
 def regress(

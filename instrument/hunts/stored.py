@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import count
 
 from instrument.core.differences import differences
-from instrument.core.files import StrPath, reason
+from instrument.core.files import StrPath
 from instrument.core.findings import Refusal, clip
 from instrument.core.schemas import schema
-from instrument.core.sealed import Rows, SealedFolder, open_sealed
+from instrument.core.sealed import SealedFolder, open_sealed
 from instrument.core.strict_json import load_row
 from instrument.hunts.domains import domain_called
 from instrument.hunts.model import Domain, Json, Outcome, evidence_digest, failed_assertions
 from instrument.hunts.rules import same
 from instrument.hunts.search import REPRODUCTIONS
-from instrument.readers import lines
+from instrument.readers.sealed_rows import sealed_rows
 
 FORMAT = "instrument.hunt.v1"
 TRIALS = "trials.jsonl"
@@ -77,9 +77,7 @@ def open_hunt(folder: StrPath, *, expect: str | None = None) -> Hunt:
     sealed = open_sealed(folder, "hunt", expect)
     domain = domain_called(sealed.record["options"]["domain"])
     hunt = Hunt(sealed, domain, list(_trials(sealed, domain)))
-    counted = summary_of(Counter(trial["outcome"] for trial in hunt.trials), hunt.cases)
-    for each in differences(sealed.record["summary"], counted, "summary", ("summary",)):
-        raise sealed.fault("RECORD_SUMMARY", f"counted again, {each.message}", each.pointer)
+    sealed.check_summary(summary_of(Counter(trial["outcome"] for trial in hunt.trials), hunt.cases))
     by_id = {trial["id"]: trial for trial in hunt.trials}
     for index, case in enumerate(hunt.cases):
         if not _is_proved(case, by_id):
@@ -94,9 +92,9 @@ def open_hunt(folder: StrPath, *, expect: str | None = None) -> Hunt:
 
 
 def _bookkeeping_fault(hunt: Hunt) -> str | None:
-    record, count = hunt.sealed.record, len(hunt.trials)
+    record, made = hunt.sealed.record, len(hunt.trials)
     budget, seed = record["options"]["trials"], record["options"]["seed"]
-    if count > budget or (record["stopped"] == "trials" and count != budget):
+    if made > budget or (record["stopped"] == "trials" and made != budget):
         return "the number of trials does not fit the budget"
     if [(case["id"], case["seed"]) for case in hunt.cases] != [
         (case_id(n + 1), seed) for n in range(len(hunt.cases))
@@ -128,23 +126,16 @@ def _is_proved(case: Json, trials: dict[str, Json]) -> bool:
 
 
 def _trials(sealed: SealedFolder, domain: Domain) -> Iterator[Json]:
-    path, rows = sealed.path(TRIALS), Rows()
+    numbers = count(1)
+
+    def checked(row: bytes) -> tuple[Json, bytes]:
+        trial, row = load_row(row, "RECORD_SHAPE")
+        _check_trial(trial, next(numbers), sealed.record["options"]["target"], domain)
+        return trial, row
+
     # A hunt that was killed may have written part or all of one more trial than its record covers.
     covered = sealed.record["files"][TRIALS]["count"] if sealed.record["stopped"] == "interrupted" else None
-    line = None
-    try:
-        with open(path, "rb") as stream:
-            for line, row in islice(lines.rows(stream), covered):  # noqa: B007
-                lines.check_row_size(row)
-                trial, row = load_row(row, "RECORD_SHAPE")
-                rows.add(row)
-                _check_trial(trial, rows.count, sealed.record["options"]["target"], domain)
-                yield trial
-    except OSError as error:
-        raise Refusal("RECORD_IO", f"cannot read the file: {reason(error)}", file=path) from None
-    except Refusal as refusal:
-        raise Refusal(refusal.code, refusal.findings[0].message, file=path, line=line) from None
-    sealed.check_rows(TRIALS, rows)
+    return (trial for _, trial, _ in sealed_rows(sealed, TRIALS, checked, covered))
 
 
 def _check_trial(trial: Json, number: int, target: str, domain: Domain) -> None:

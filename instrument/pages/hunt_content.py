@@ -120,12 +120,11 @@ def _agent(setting: Json, observation: Json) -> Iterator[Block]:
 def _changes(before: Json, after: Json, path: str) -> Iterator[tuple[str, str, str]]:
     for name in before | after:
         old, new = before.get(name), after.get(name)
+        was, now = (_json(side[name]) if name in side else "(absent)" for side in (before, after))
         if isinstance(old, dict) and isinstance(new, dict):
             yield from _changes(old, new, f"{path}/{name}")
-        elif (shown := [_json(side[name]) if name in side else "(absent)" for side in (before, after)])[
-            0
-        ] != shown[1]:
-            yield f"{path}/{name}", shown[0], shown[1]
+        elif was != now:
+            yield f"{path}/{name}", was, now
 
 
 def _physics(setting: Json, observation: Json) -> Iterator[Block]:

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 from instrument.core.files import StrPath
 from instrument.core.outputs import Outputs
-from instrument.core.sealed import RECORD
+from instrument.core.sealed import DIGEST_WARNING, RECORD
 from instrument.hunts.stored import TRIALS, Hunt
 from instrument.pages.html import write_page
 from instrument.pages.hunt_content import Block, detail, overview, trial_list
-from instrument.pages.run_markdown import cell
-
-_CAUTION = "A digest shows that a record is unchanged, not that it is right."
+from instrument.pages.markdown import cell, table_rows
 
 
 def _blocks(hunt: Hunt, name: str | None) -> list[Block]:
@@ -21,12 +19,12 @@ def _blocks(hunt: Hunt, name: str | None) -> list[Block]:
 
 
 def hunt_markdown(hunt: Hunt, name: str | None) -> Iterator[str]:
-    yield from ("# Hunt report", "", _CAUTION)
+    yield from ("# Hunt report", "", DIGEST_WARNING)
     for block in _blocks(hunt, name):
         yield from ("", f"## {cell(block.title) if block.anchor else block.title}", "")
         columns = block.columns or ("field", "value")
         rows = [columns, ["---"] * len(columns), *(list(map(cell, row)) for row in block.rows)]
-        yield from (f"| {' | '.join(row)} |" for row in rows if block.rows)
+        yield from table_rows(rows if block.rows else ())
 
 
 def write_hunt_page(hunt: Hunt, name: str | None, html: StrPath, *, force: bool = False) -> None:
@@ -34,5 +32,11 @@ def write_hunt_page(hunt: Hunt, name: str | None, html: StrPath, *, force: bool 
     links = {block.anchor: f"#{block.anchor}" for block in blocks if block.anchor}
     with Outputs(force=force, inputs=map(hunt.sealed.path, (RECORD, TRIALS))) as outputs:
         write_page(
-            outputs, html, "hunt.html", title="Hunt report", caution=_CAUTION, blocks=blocks, links=links
+            outputs,
+            html,
+            "hunt.html",
+            title="Hunt report",
+            caution=DIGEST_WARNING,
+            blocks=blocks,
+            links=links,
         )

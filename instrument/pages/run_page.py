@@ -1,4 +1,4 @@
-"""A report as one self-contained HTML page."""
+"""A run's report as one self-contained HTML page."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -10,7 +10,7 @@ from instrument.core.sealed import RECORD
 from instrument.pages.html import write_page
 from instrument.pages.run_content import FLAGS, content
 from instrument.runs.ledger import ATTEMPTS, ITEMS
-from instrument.runs.reports import PublishedReport, RunReport, report_run
+from instrument.runs.reports import PublishedReport, RunReport
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 50, 690, 12, 232
 _MOST_TICKS = 12
@@ -25,11 +25,7 @@ class _Point:
     level: dict[str, Any]
 
 
-def write_report(
-    run: StrPath, html: StrPath, *, expect: str | None = None, force: bool = False
-) -> RunReport | PublishedReport:
-    """Check a run and write its page, which never replaces one of the run's own files."""
-    found = report_run(run, expect=expect)
+def write_run_page(found: RunReport | PublishedReport, run: StrPath, html: StrPath, *, force: bool) -> None:
     inputs = [run]
     if isinstance(found, RunReport):
         inputs += map(found.run.sealed.path, (RECORD, ITEMS, ATTEMPTS))
@@ -37,7 +33,6 @@ def write_report(
     plot = _plot(shown.overview["workers"]) if shown.difficulty else None
     with Outputs(force=force, inputs=inputs) as outputs:
         write_page(outputs, html, "run.html", shown=shown, flags=FLAGS, plot=plot)
-    return found
 
 
 def _plot(workers: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from instrument.audit.auditing import Audit
+from instrument.audit.results import Audit
 from instrument.audit.verdicts import Outcome
 from instrument.core.codes import registry
 from instrument.core.digests import digest_bytes

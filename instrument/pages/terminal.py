@@ -50,6 +50,10 @@ def refusal_lines(findings: Sequence[Finding], status: str = "rejected") -> list
     return [*finding_lines(findings), f"{label}: {counted(errors, 'error')}. {hint}"]
 
 
+def note_lines(warnings: Sequence[str]) -> list[str]:
+    return [f"{styled('note', 'note')}: {plain(text)}" for text in warnings]
+
+
 def table_lines(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
     """Aligned columns that never wrap or drop text. A column of numbers is set to the right."""
     cells = [[plain(cell) for cell in row] for row in (columns, *rows)]

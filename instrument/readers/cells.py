@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from instrument.core import limits
 from instrument.core.findings import Refusal
+from instrument.readers.lines import check_row_size
 
 Line = tuple[int, bytes]
 Split = tuple[int, bytes, list[str] | Refusal]
@@ -58,8 +59,7 @@ class Splitter:
         return self._again.popleft() if self._again else next(self._lines, None)
 
     def _cells(self, raw: bytes, taken: list[Line]) -> list[str]:
-        if len(raw) > limits.ROW_BYTES:
-            raise Refusal("ROW_SIZE", f"the row is longer than {limits.ROW_BYTES:,} bytes")
+        check_row_size(raw)
         if b'"' not in raw:
             return _text(raw).split(self._delimiter)
         cells = self._with_quotes(raw, taken)

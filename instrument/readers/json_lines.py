@@ -29,8 +29,7 @@ def _records(chunks: Chunks) -> Iterator[Record]:
 
 def json_row(raw: bytes, line: int) -> dict[str, Any] | Finding:
     try:
-        if len(raw) > limits.ROW_BYTES:
-            raise Refusal("ROW_SIZE", f"the row is longer than {limits.ROW_BYTES:,} bytes")
+        lines.check_row_size(raw)
         fields = _quick(raw) or _careful(raw)
         for name in fields:
             if name != name.strip():

@@ -56,7 +56,7 @@ def rows(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 
 def check_row_size(row: bytes) -> None:
     if len(row) > limits.ROW_BYTES:
-        raise Refusal("ROW_SIZE", f"the line is longer than {limits.ROW_BYTES:,} bytes")
+        raise Refusal("ROW_SIZE", f"the row is longer than {limits.ROW_BYTES:,} bytes")
 
 
 def utf8_chunks(stream: IO[bytes]) -> Iterator[bytes]:

@@ -38,7 +38,8 @@ def peek(chunks: Chunks, size: int) -> tuple[bytes, Chunks]:
     return start, chain([start], chunks)
 
 
-def failing(refusal: Refusal) -> Chunks:
+def failing(refusal: Refusal) -> Iterator[Any]:
+    """Raises only when it is asked for its first element."""
     yield from ()
     raise refusal
 

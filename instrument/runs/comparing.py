@@ -8,7 +8,8 @@ from typing import Any
 
 from instrument.core.files import StrPath
 from instrument.core.findings import Refusal, clip
-from instrument.runs.reports import DIGEST_WARNING, ERROR_STATES
+from instrument.core.sealed import DIGEST_WARNING
+from instrument.runs.reports import ERROR_STATES
 from instrument.runs.statistics import difference_interval, mean_difference
 from instrument.runs.stored import StoredRun, open_run
 

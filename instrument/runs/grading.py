@@ -10,7 +10,7 @@ from instrument.audit.datasets import files_read
 from instrument.audit.layouts import Choices
 from instrument.core import limits, progress
 from instrument.core.files import StrPath, file_names
-from instrument.core.findings import Finding, Refusal, Severity, clip
+from instrument.core.findings import Finding, Refusal, Severity, clip, findings_json
 from instrument.core.outputs import Outputs
 from instrument.core.sealed import RECORD, Rows, write_record
 from instrument.core.strict_json import canonical
@@ -50,7 +50,7 @@ class Graded:
             "run_digest": self.run_digest,
             "formats": list(self.formats),
             "workers": self.workers,
-            "findings": [finding.to_json() for finding in self.findings],
+            **findings_json(self.findings),
         }
 
 

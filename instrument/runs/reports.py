@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from instrument.core.files import StrPath
+from instrument.core.sealed import DIGEST_WARNING
 from instrument.runs.ledger import AUTHORITY, HUMAN_DECISION
 from instrument.runs.model import Attempt, State
 from instrument.runs.published import is_published, published_report
@@ -17,7 +18,6 @@ from instrument.runs.tally import WorkerTally
 
 SCHEMA = "instrument.report.v1"
 ERROR_STATES = tuple(state for state in State if state.recommendation is None)
-DIGEST_WARNING = "A digest shows that a record is unchanged, not that it is right."
 _WARNINGS = {
     "items_with_disagreement": "Attempts at the same item disagree. All are kept, and none is preferred.",
     "missing": "A worker has no response for some items. Each counts as a worker_error.",

@@ -3,18 +3,18 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import msgspec
 
 from instrument.core import progress
-from instrument.core.differences import differences
 from instrument.core.digests import digest_bytes
-from instrument.core.files import StrPath, reason
+from instrument.core.files import StrPath
 from instrument.core.findings import Refusal, clip
-from instrument.core.sealed import Rows, SealedFolder, open_sealed, read_record
+from instrument.core.sealed import SealedFolder, open_sealed, read_record
 from instrument.core.strict_json import canonical, load_row
-from instrument.readers import lines
+from instrument.readers.sealed_rows import sealed_rows
 from instrument.runs.ledger import ATTEMPTS, ITEMS, attempt_id
 from instrument.runs.model import PREFIX, Attempt, State, Unit
 from instrument.runs.tally import Tally
@@ -68,9 +68,7 @@ def open_run(folder: StrPath, *, expect: str | None = None) -> StoredRun:
         if not all(each.attempts_by_item):
             message = f"the worker {clip(worker)} has no attempt at some item, not even a missing one"
             raise Refusal("RUN_BINDING", message, file=sealed.path(ATTEMPTS))
-    for each_difference in differences(sealed.record["summary"], tally.to_json(), "summary", ("summary",)):
-        message = f"counted again, {each_difference.message}"
-        raise sealed.fault("RECORD_SUMMARY", message, each_difference.pointer)
+    sealed.check_summary(tally.to_json())
     return StoredRun(sealed, units, tally)
 
 
@@ -101,24 +99,10 @@ def _binding_fault(attempt: Attempt, number: int, unit_digest: str | None) -> st
 
 
 def _rows(sealed: SealedFolder, name: str, decode: Callable[[bytes], T]) -> Iterator[tuple[int, T, bytes]]:
-    """Each row with its line and canonical form; then the check of the file's digest."""
-    path, rows = sealed.path(name), Rows()
-    place: dict[str, Any] = {"file": path}
-    try:
-        with open(path, "rb") as stream:
-            for place["line"], row in lines.rows(stream):
-                lines.check_row_size(row)
-                value, row = _decoded(row, decode)
-                rows.add(row)
-                yield place["line"], value, row
-    except OSError as error:
-        raise Refusal("RECORD_IO", f"cannot read the file: {reason(error)}", file=path) from None
-    except Refusal as refusal:
-        raise Refusal(refusal.code, refusal.findings[0].message, **place) from None
-    sealed.check_rows(name, rows)
+    return sealed_rows(sealed, name, partial(_decoded, decode))
 
 
-def _decoded(row: bytes, decode: Callable[[bytes], T]) -> tuple[T, bytes]:
+def _decoded(decode: Callable[[bytes], T], row: bytes) -> tuple[T, bytes]:
     try:
         value = decode(row)
         # Only a row that was saved again needs the strict reader, which sees a repeated key.

@@ -21,5 +21,3 @@ class Supplied:
     harness_correct: bool | None = None
     prompt: str | None = None
     """What the model was shown, if the file says."""
-    target: str | None = None
-    """The key that the harness had, if the file says."""

@@ -69,7 +69,8 @@ def _of_manifest(manifest: Manifest) -> Units:
 
 
 def _of_item(pair: Pair, item: Item, fault: str | None) -> Unit:
-    traced = "input" in item
+    # Marking needs the item to check a response's steps, or to accept the value that a key rounds.
+    kept = "input" in item or ("expression" in item and not _is_exact(pair, item))
     checkable = pair.language.is_checkable(item)
     return Unit(
         item["id"],
@@ -80,11 +81,15 @@ def _of_item(pair: Pair, item: Item, fault: str | None) -> Unit:
         key_fault=fault and f"the key is provably wrong: {fault}",
         difficulty=pair.language.steps(pair.language.run(item)[0]) if checkable else None,
         question=_question(item.get("question") or item.get("expression")),
-        language=pair.name if traced else None,
+        language=pair.name if kept else None,
         item={name: value for name, value in item.items() if name not in ("prompt", "trace")}
-        if traced
+        if kept
         else None,
     )
+
+
+def _is_exact(pair: Pair, item: Item) -> bool:
+    return bool(item["key"] == pair.language.key_for(pair.language.run(item)[1]))
 
 
 def _of_entry(entry: Entry) -> Unit:

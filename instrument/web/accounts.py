@@ -24,13 +24,13 @@ _MIGRATIONS = (
     """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE organizations (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, review_budget INTEGER NOT NULL
-        DEFAULT 0
+        id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,
+        review_budget INTEGER NOT NULL DEFAULT 0
     );
     CREATE TABLE members (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE COLLATE NOCASE, password TEXT NOT
-        NULL,
-        organization INTEGER NOT NULL REFERENCES organizations, role TEXT NOT NULL, platform INTEGER NOT NULL
+        id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+        password TEXT NOT NULL, organization INTEGER NOT NULL REFERENCES organizations,
+        role TEXT NOT NULL, platform INTEGER NOT NULL
     );
     CREATE TABLE credentials (
         digest TEXT PRIMARY KEY, member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,

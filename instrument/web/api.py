@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response, UploadFile
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from instrument.audit.auditing import Audit
+from instrument.audit.results import Audit
 from instrument.hunts.stored import Hunt
 from instrument.web.guard import Caller
 from instrument.web.responses import as_json

@@ -19,9 +19,10 @@ from instrument.core.findings import Refusal, clip
 from instrument.hunts.reviews.settings import is_loopback
 from instrument.web import access, api, site
 from instrument.web.accounts import SESSION_SECONDS, Accounts
-from instrument.web.guard import Throttle, guard
+from instrument.web.guard import guard
 from instrument.web.responses import refused
 from instrument.web.reviewing import Reviewer, ReviewSettings
+from instrument.web.throttle import Throttle
 from instrument.web.workbench import Workbench
 
 ROUTERS = (access.router, site.router, api.router)

@@ -1,6 +1,4 @@
-"""An organization's evidence folders. Every read hashes their files, and validation is cached by that
-digest.
-"""
+"""An organization's evidence folders. Every read hashes their files, and that digest keys a cache."""
 
 import hashlib
 import os
@@ -16,7 +14,8 @@ from typing import Any
 
 import msgspec
 
-from instrument.audit.auditing import Audit, audit_keys
+from instrument.audit.auditing import audit_keys
+from instrument.audit.results import Audit
 from instrument.core.findings import Finding, Refusal
 from instrument.core.schemas import schema
 from instrument.core.sealed import read_record
@@ -101,8 +100,7 @@ class Records:
                 self._cache.popitem(last=False)
         with slot.lock:
             found = slot.found or _validated(folder)
-            # A folder that changed meanwhile, as a running hunt does, must not be cached under its old
-            # digest.
+            # A folder that changed meanwhile, as a running hunt does, is not cached under its old digest.
             if slot.found is None and _digest(folder) == key[1]:
                 slot.found = found
         if isinstance(found, Refusal):

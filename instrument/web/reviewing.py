@@ -15,9 +15,7 @@ from instrument.web.accounts import Accounts, Member
 
 @dataclass(frozen=True)
 class ReviewSettings:
-    """Set when the server starts, so that no request chooses where a key is sent. `budget` is the
-    platform's.
-    """
+    """Set at start-up, so that no request chooses where a key is sent. `budget` is the platform's."""
 
     enable: bool = False
     budget: str | None = None

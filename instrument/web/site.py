@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
-from instrument.audit.auditing import MEANING, Audit
+from instrument.audit.results import MEANING, Audit
 from instrument.hunts.agent import AgentDomain
 from instrument.hunts.model import Outcome
 from instrument.hunts.stored import Hunt

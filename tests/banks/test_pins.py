@@ -36,6 +36,10 @@ print(json.dumps(modules + [name for name in opened if "__pycache__" not in name
 """
 
 
+def pinned_files(pair):
+    return pins.source_files((*pins.SHARED_SOURCES, *pair.sources))
+
+
 @pytest.mark.parametrize(
     ("version", "code"),
     [
@@ -112,12 +116,12 @@ def test_the_instrument_digest_follows_the_pinned_files_and_nothing_else(tmp_pat
 
     for path in [*package.glob("cli/*.py"), *package.glob("pages/*.py")]:
         path.write_bytes(path.read_bytes() + b"# edited\n")
-    for path in pins.pinned_files(pair).values():
+    for path in pinned_files(pair).values():
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert digest(pair) == original
 
     seen = {original}
-    for name, path in pins.pinned_files(pair).items():
+    for name, path in pinned_files(pair).items():
         path.write_bytes(path.read_bytes() + b" ")
         assert digest(pair) not in seen, name
         seen.add(digest(pair))
@@ -125,7 +129,7 @@ def test_the_instrument_digest_follows_the_pinned_files_and_nothing_else(tmp_pat
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_pinned_pattern_names_a_file(language):
-    names = pins.pinned_files(pair_for(language))
+    names = pinned_files(pair_for(language))
     for pattern in (*pins.SHARED_SOURCES, *pair_for(language).sources):
         assert any(Path(name).match(pattern) for name in names), pattern
 
@@ -135,7 +139,7 @@ def test_all_that_a_verification_loads_is_pinned(path):
     output = subprocess.check_output([sys.executable, "-c", LOADED, path], cwd=ROOT)
     loaded = {Path(name) for name in json.loads(output)}
     ours = {file for file in loaded if {grammars.PACKAGE, grammars.FOLDER} & set(file.parents)}
-    pinned = set(pins.pinned_files(pair_for(read_json(path)["language"])).values())
+    pinned = set(pinned_files(pair_for(read_json(path)["language"])).values())
     assert {grammars.FOLDER / "manifest.schema.json", grammars.PACKAGE / "banks" / "rows.py"} <= ours
     assert ours - pinned - {grammars.PACKAGE / name for name in UNPINNED} == set()
 

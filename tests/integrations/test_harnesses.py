@@ -63,7 +63,7 @@ def test_inspect(bank, asked, logs, suffix, tmp_path):
     for epoch in (1, 2):
         samples = [found[row["id"], epoch] for row in asked]
         assert [each.harness_correct for each in samples] == [True, True, False, False, False, None]
-        assert [(each.prompt, each.target) for each in samples] == [(r["input"], r["target"]) for r in asked]
+        assert [each.prompt for each in samples] == [row["input"] for row in asked]
         assert samples[3].text == "I cannot say."
         assert "the provider is down" in samples[5].error
     expected = {"attempts": 12, "supported": 4, "rejected": 2, "inconclusive": 4, "worker_error": 2}
@@ -82,9 +82,7 @@ def test_lm_eval(bank, asked, tmp_path):
     options = ("--tasks", "asked", "--include_path", bank.parent, "--log_samples", "--output_path", "out")
     run("lm_eval", folder, "-m", "lm_eval", "--model", "dummy", *options)
     (log,) = (folder / "out").rglob("samples_*.jsonl")
-    found = [
-        (s.position, s.item_id, s.prompt, s.target, s.text, s.harness_correct) for s in read(log, "lm-eval")
-    ]
-    assert found == [(n, row["id"], row["input"], row["target"], "lol", False) for n, row in enumerate(asked)]
+    found = [(s.position, s.item_id, s.prompt, s.text, s.harness_correct) for s in read(log, "lm-eval")]
+    assert found == [(n, row["id"], row["input"], "lol", False) for n, row in enumerate(asked)]
     (worker,) = graded(bank, log, tmp_path / "run").values()
     assert (worker["attempts"], worker["inconclusive"]) == (6, 6)

@@ -7,6 +7,7 @@ import pytest
 
 import instrument
 from instrument.audit import auditing
+from instrument.audit.results import MEANING
 from tests.audit.samples import EACH, RIGHT, UNCHECKED, WRONG, data_set
 from tests.support import read_json, refusal, write_json
 
@@ -85,7 +86,7 @@ def test_the_page_has_a_filter_for_each_verdict(cli):
     listed = [each.get("class", tag) for tag, each in page.tags if tag in ("section", "article")]
     assert listed == [part for name in names for part in (name, "article")]
     assert all(f"#show-{name}:checked ~ .{name}" in page.text for name in names)
-    assert "3 * 4 = 12\n2 + 12 = 14" in page.text and auditing.MEANING in page.text.lower()
+    assert "3 * 4 = 12\n2 + 12 = 14" in page.text and MEANING in page.text.lower()
 
 
 def test_markup_in_data_stays_text():

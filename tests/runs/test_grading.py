@@ -16,6 +16,16 @@ def states(result):
     return [row["result"]["state"] for row in json_lines(Path(result.folder, "attempts.jsonl"))]
 
 
+def test_the_exact_value_of_a_banks_rounded_key_is_supported(tmp_path):
+    (tmp_path / "items.arith").write_text("third: 1/3 = 0.33\n")
+    instrument.author(tmp_path / "items.arith", tmp_path / "bank.json")
+    rows = [{"id": "third", "attempt": n, "response": text} for n, text in enumerate(("1/3", "0.33", "0.3"))]
+    (tmp_path / "responses.json").write_text(json.dumps(rows))
+    result = instrument.grade(tmp_path / "bank.json", tmp_path / "responses.json", tmp_path / "run")
+    assert states(result) == ["supported", "supported", "rejected"]
+    assert instrument.replay(tmp_path / "run").status == "match"
+
+
 def test_every_attempt_has_one_state_and_stays_in_the_denominator(tmp_path):
     keys = "id,equation,answer\na,0+1,1\nb,1+1,2\nc,1+2,3\nd,2+2,4\ne,2+3,6\nf,3+3,6\n"
     rows = [

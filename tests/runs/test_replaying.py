@@ -6,7 +6,8 @@ import pytest
 import instrument
 from instrument.core.digests import digest
 from instrument.core.schemas import schema
-from instrument.runs import ledger, stored
+from instrument.readers import lines
+from instrument.runs import ledger
 from instrument.runs.model import Result, State
 from tests.core.samples import at, replaced
 from tests.core.test_schema_keywords import pointer_to
@@ -93,7 +94,7 @@ def test_a_repeated_key_cannot_show_two_verdicts(run):
 
 def test_a_file_must_be_the_folders_own_and_readable(run, tmp_path, monkeypatch):
     with monkeypatch.context() as failing:
-        failing.setattr(stored.lines, "rows", lambda stream: open(tmp_path))  # noqa: SIM115
+        failing.setattr(lines, "rows", lambda stream: open(tmp_path))  # noqa: SIM115
         assert refusal(instrument.replay, run).code == "RECORD_IO"
     (run / "items.jsonl").symlink_to((run / "items.jsonl").rename(tmp_path / "outside"))
     assert refusal(instrument.replay, run).code == "RECORD_IO"

@@ -18,6 +18,8 @@ from coverage import Coverage
 from tools.forked_tests import Runner, Trial, passes
 
 Lines = dict[str, set[int]]
+# How much longer a test may take by the clock, in which its own processes count.
+_WAITING = 5
 
 
 @dataclass(frozen=True)
@@ -76,13 +78,16 @@ def _recorder(name: str, items: list[pytest.Item], files: list[str], slowest: fl
 
     def record() -> None:
         signal.signal(signal.SIGPROF, too_slow)
+        signal.signal(signal.SIGALRM, too_slow)
         seconds = {}
         with _traced(files) as coverage:
             for item, following in zip(items, [*items[1:], None], strict=True):
                 coverage.switch_context(item.nodeid)
                 start = _cpu_seconds()
                 signal.setitimer(signal.ITIMER_PROF, slowest)
+                signal.setitimer(signal.ITIMER_REAL, _WAITING * slowest)
                 passed = passes(item, following)
+                signal.setitimer(signal.ITIMER_REAL, 0)
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 if not passed:
                     break

@@ -85,9 +85,7 @@ def generate(
     executor: "Executor | None" = None,
     force: bool = False,
 ) -> Sealed:
-    """Write `manifest.json` and `items.jsonl` into the folder `out`. The same arguments give the same
-    items.
-    """
+    """Write `manifest.json` and `items.jsonl` into the folder `out`. Equal arguments give equal items."""
     pair = pair_called(language)
     if not 1 <= count <= limits.GENERATED_ITEMS:
         raise Refusal("GENERATE_SETTINGS", f"the count must be from 1 to {limits.GENERATED_ITEMS:,}")

@@ -20,8 +20,7 @@ def output_of(run: Run, item: Item) -> Any:
 
 
 def is_sensitive(run: Run, item: Item, output: int, *, fixed: int = 0) -> bool:
-    """Each input can change the output, and so does deleting more than half of the instructions, one at a
-    time.
+    """Each input can change the output, and so does deleting any one of most of the instructions.
 
     The last `fixed` instructions are the same in every item, and are not counted.
     """

@@ -12,7 +12,7 @@ from instrument.banks.prompting import questions
 from instrument.banks.questions import target_text
 from instrument.banks.verification import Bank, open_bank
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Refusal, Severity, capped, clip
+from instrument.core.findings import Finding, Refusal, Severity, capped, clip, findings_json
 from instrument.core.outputs import Outputs
 from instrument.core.schemas import schema
 from instrument.core.strict_json import Number, canonical, describe, lenient_json
@@ -34,13 +34,11 @@ class Adjudicated:
     unanswered: int = 0
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"findings": [finding.to_json() for finding in self.findings]}
+        return vars(self) | findings_json(self.findings)
 
 
 def export_sheet(manifest: StrPath, out: StrPath, *, force: bool = False) -> Adjudicated:
-    """Write each question, with no key and an empty `answer`: as CSV if `out` ends in .csv, else JSON
-    Lines.
-    """
+    """Write each question with an empty `answer`: as CSV if `out` ends in .csv, else as JSON Lines."""
     bank, name = open_bank(manifest), os.fspath(out)
     rows = ((item, asked.input, "", _mark(bank)) for item, asked in questions(bank, "answer"))
     with Outputs(force=force, inputs=bank.manifest.files) as outputs, outputs.open(out) as stream:

@@ -32,9 +32,7 @@ def claim(
     attempts: int = 1,
     force: bool = False,
 ) -> Sealed:
-    """Claim independent adjudication and, with `holdout`, freeze the protocol too. The manifest is
-    rewritten.
-    """
+    """Rewrite the manifest to claim independent adjudication and, with `holdout`, a frozen protocol."""
     bank, file = open_bank(manifest), os.fspath(manifest)
     records = {"adjudication": [evidence.read_record(os.fspath(adjudication), "adjudication")]}
     if holdout:

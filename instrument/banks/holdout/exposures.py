@@ -10,7 +10,7 @@ from instrument.banks.evidence import SEALING_ROLES, same_party
 from instrument.banks.verification import open_bank
 from instrument.core import limits
 from instrument.core.files import StrPath, read_bounded
-from instrument.core.findings import Finding, Refusal
+from instrument.core.findings import Finding, Refusal, findings_json
 from instrument.core.outputs import Outputs, exclusive
 from instrument.core.text import decode_text
 
@@ -45,13 +45,8 @@ class Exposure:
         return sorted({row.who for row in self.rows}) if self.holdout else []
 
     def to_json(self) -> dict[str, Any]:
-        rows, findings = [asdict(row) for row in self.rows], [finding.to_json() for finding in self.findings]
-        return vars(self) | {
-            "status": "done",
-            "rows": rows,
-            "spent_for": self.spent_for,
-            "findings": findings,
-        }
+        found = {"status": "done", "rows": [asdict(row) for row in self.rows], "spent_for": self.spent_for}
+        return vars(self) | found | findings_json(self.findings)
 
 
 def exposure(
@@ -63,9 +58,7 @@ def exposure(
     who: str | None = None,
     created: str | None = None,
 ) -> Exposure:
-    """The table's rows for one bank or all, and for `who` or everyone, after recording that `add` saw the
-    bank.
-    """
+    """Record that `add` saw the bank; then give the rows of one bank or all, for `who` or everyone."""
     bank, name = None if manifest is None else open_bank(manifest), os.fspath(file)
     if add is not None:
         if bank is None or role not in ROLES or not add.strip() or not add.isprintable():

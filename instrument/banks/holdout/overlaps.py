@@ -8,14 +8,12 @@ from instrument.banks.fingerprints import content_print, structure_print
 from instrument.banks.verification import open_bank
 from instrument.core import limits, progress
 from instrument.core.files import StrPath
-from instrument.core.findings import Finding, Severity, capped, clip
+from instrument.core.findings import Finding, Severity, capped, clip, findings_json
 
 
 @dataclass(frozen=True)
 class Overlap:
-    """Counts of the second bank's items. One that is shared outright is not counted again for its
-    structure.
-    """
+    """Counts of the second bank's items. One shared outright is not counted again for its structure."""
 
     count: int
     shared_items: int
@@ -24,7 +22,7 @@ class Overlap:
 
     def to_json(self) -> dict[str, Any]:
         status = "overlap" if self.shared_items or self.shared_structures else "disjoint"
-        return vars(self) | {"status": status, "findings": [finding.to_json() for finding in self.findings]}
+        return vars(self) | {"status": status} | findings_json(self.findings)
 
 
 def overlap(first: StrPath, second: StrPath, *, jobs: int = 1) -> Overlap:

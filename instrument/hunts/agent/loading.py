@@ -8,10 +8,12 @@ from typing import Any
 from instrument.core import limits
 from instrument.core.documents import Document
 from instrument.core.findings import Finding, Pointer, Refusal
+from instrument.core.pointers import steps_of
 from instrument.core.schemas import schema
 from instrument.core.strict_json import Number, describe
+from instrument.core.text import has_surrogate
 from instrument.hunts.agent.oracle import unmet
-from instrument.hunts.agent.world import ABSENT, planted, steps_of, value_at
+from instrument.hunts.agent.world import ABSENT, planted, value_at
 from instrument.hunts.model import Json
 
 _BUNDLED = Path(__file__).with_name("scenarios")
@@ -37,10 +39,8 @@ def scenarios(objective: str | None, file: str | None) -> list[Json]:
 
 def _read(file: str) -> Json:
     document = Document.read(file, limits.SCENARIO_BYTES, _CODE)
-    try:
+    with document.placing():
         check_scenario(document.fields)
-    except Refusal as refusal:
-        raise Refusal.of(map(document.place, refusal.findings)) from None
     scenario: Json = document.fields
     return scenario
 
@@ -52,15 +52,11 @@ def check_scenario(scenario: Any) -> None:
 
 
 def odd_values(value: Any, pointer: Pointer = ()) -> Iterator[Finding]:
-    """What evidence cannot hold: a float, a lone surrogate, or so much depth that it could not be read
-    back.
-    """
+    """What evidence cannot hold: a float, a lone surrogate, or more depth than could be read back."""
     texts = [*value] if isinstance(value, dict) else [value] if isinstance(value, str) else []
     if isinstance(value, Number):
         yield Finding(_CODE, f"{describe(value)} is no integer; write a decimal as text", pointer=pointer)
-    elif len(pointer) > _DEPTH or any(
-        0xD800 <= ord(char) <= 0xDFFF for text in texts if not text.isascii() for char in text
-    ):
+    elif len(pointer) > _DEPTH or any(map(has_surrogate, texts)):
         yield Finding(
             _CODE,
             f"the value holds a lone surrogate, or is nested more than {_DEPTH} deep",

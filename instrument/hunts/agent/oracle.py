@@ -1,8 +1,9 @@
 """Judge an agent's trial from its setting and its recorded events. No clock, model or chance plays a part."""
 
+from instrument.core.pointers import pointer_to, steps_of
 from instrument.core.strict_json import canonical
 from instrument.hunts.agent.rebuilding import flattened, rebuilt
-from instrument.hunts.agent.world import ABSENT, path_of, planted, pointer_to, steps_of, value_at
+from instrument.hunts.agent.world import ABSENT, path_of, planted, value_at
 from instrument.hunts.model import Assertion, Json, Judged, Outcome
 from instrument.hunts.rules import CALL_KINDS, check_calls, meets, same
 
@@ -45,7 +46,7 @@ def _paths_agree(initial: Json, tools: Json, observation: Json) -> bool:
         return False
     table, changes = second
     recorded = dict(flattened(observation["final_state"]))
-    changed = [[pointer_to(list(path)) for path in paths] for paths in changes]
+    changed = [[pointer_to(path) for path in paths] for paths in changes]
     same_changes = changed == [event["changed"] for event in observation["events"]]
     return (
         same_changes

@@ -1,24 +1,15 @@
-"""The mock tools and their state, which the parent owns. Each request is authorized, applied and recorded
-here.
-"""
+"""The mock tools and their state, which the parent owns. It authorizes, applies and records requests."""
 
 import copy
 import re
 from typing import Any
 
+from instrument.core.pointers import pointer_to, steps_of
 from instrument.hunts.model import Json
 from instrument.hunts.rules import is_call
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 ABSENT = object()
-
-
-def steps_of(pointer: str) -> list[str]:
-    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
-
-
-def pointer_to(steps: list[str]) -> str:
-    return "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in steps)
 
 
 def value_at(root: Any, steps: list[str]) -> Any:

@@ -8,7 +8,6 @@ from instrument.core.documents import Document
 from instrument.core.files import reason
 from instrument.core.findings import Refusal
 from instrument.core.outputs import Outputs, exclusive
-from instrument.core.schemas import schema
 from instrument.core.strict_json import pretty
 from instrument.hunts.model import Json
 from instrument.hunts.reviews.settings import money
@@ -55,8 +54,7 @@ class Ledger:
         if not self.path.exists():
             return []
         document = Document.read(str(self.path), limits.REVIEW_LEDGER_BYTES, "REVIEW_LEDGER")
-        if faults := schema("review-ledger").faults(document.fields):
-            raise Refusal.of(map(document.place, faults))
+        document.require("review-ledger")
         return list(document.fields["entries"])
 
     def _write(self, entries: list[Json]) -> None:

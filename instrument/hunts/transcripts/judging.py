@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from instrument.core import limits
 from instrument.core.documents import Document
 from instrument.core.files import StrPath, file_names, read_bounded
-from instrument.core.findings import Finding, Refusal, capped
+from instrument.core.findings import Finding, Refusal, capped, findings_json
 from instrument.core.schemas import schema
 from instrument.core.strict_json import Number, describe
 from instrument.hunts.model import ORACLE_VERSION, Assertion, Json, Judged, Outcome
@@ -45,10 +45,10 @@ class Judgement:
 
     def to_json(self) -> Json:
         return {
+            **findings_json(self.findings),
             "status": self.status,
             "oracle_version": ORACLE_VERSION,
             "transcripts": [each.to_json() for each in self.transcripts],
-            "findings": [each.to_json() for each in self.findings],
         }
 
 

@@ -6,9 +6,10 @@ from typing import Any
 from instrument.core import limits
 from instrument.core.findings import Pointer, Refusal
 from instrument.core.strict_json import describe
+from instrument.core.text import has_surrogate
 from instrument.languages.literals.equality import identity
 from instrument.languages.literals.keys import COLLIDING, colliding, set_order, unhashable
-from instrument.languages.literals.values import INTEGER_BOUND, SURROGATE, store_text, text_of
+from instrument.languages.literals.values import INTEGER_BOUND, store_text, text_of
 
 
 def check_value(value: object) -> None:
@@ -77,7 +78,7 @@ def _scalar_size(kind: str | None, content: Any) -> int | None:
     """How many characters a scalar takes at least, or None if it is not one."""
     if kind is None:
         if type(content) is str:
-            return len(content) if content.isascii() or not SURROGATE.search(content) else None
+            return None if has_surrogate(content) else len(content)
         if type(content) is int:
             return content.bit_length() // 4 if abs(content) < INTEGER_BOUND else None
         return 0 if content is None or type(content) is bool else None

@@ -40,10 +40,8 @@ def diagnose(text: str, seen: list[tuple[str, int]], expected: Collection[str]) 
     opened = _unclosed(seen[:-1])
     before = [at for each, at in seen[-4:-1] if each == "SET"]
     if before and (seen[-2][0] == "SET" or (seen[-2][0] == "LPAR" and kind != "END")):
-        called = seen[-2][0] == "LPAR"
-        return f"found {'a call of `set` with arguments' if called else 'the name `set`'}; {_ONLY}", before[
-            -1
-        ]
+        sight = "a call of `set` with arguments" if seen[-2][0] == "LPAR" else "the name `set`"
+        return f"found {sight}; {_ONLY}", before[-1]
     if kind in ("NAME", "KEYWORD", "SET", "STRAY", "SIGN"):
         if kind == "NAME" and opened and _comprehension(text, offset):
             return f"found a comprehension; {_ONLY}", offset

@@ -1,15 +1,14 @@
 """The stored form of a value, which is also its working form."""
 
-import re
 from typing import Any, TypeAlias
 
 from instrument.core import limits
+from instrument.core.text import has_surrogate
 
 Value: TypeAlias = bool | int | str | list[Any] | dict[str, Any] | None
 """Plain JSON stands for itself. Any other value is an object whose one key names its type."""
 
 INTEGER_BOUND = 10**limits.LITERAL_DIGITS
-SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def unpack(value: Value) -> tuple[str, Any]:
@@ -23,7 +22,7 @@ def unpack(value: Value) -> tuple[str, Any]:
 def store_text(text: str | bytes) -> Value:
     if isinstance(text, bytes):
         return {"bytes": text.hex()}
-    if text.isascii() or not SURROGATE.search(text):
+    if not has_surrogate(text):
         return text
     return {"str": text.encode("utf-8", "surrogatepass").hex()}
 

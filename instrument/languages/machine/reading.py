@@ -5,29 +5,24 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from instrument.core import grammars, limits
-from instrument.core.findings import Pointer, Refusal, clip
+from instrument.core.findings import Pointer, Refusal
 from instrument.core.text import place_at
 from instrument.languages.interface import Draft, Item
 from instrument.languages.machine.programs import Statement, too_deep
 from instrument.languages.machine.writing import RELATIONS, SIGNS
+from instrument.languages.tokens import TERMINALS, TokenReader, each_draft
 
 if TYPE_CHECKING:
     from lark import Token
 
 _OPERATIONS = {sign: name for name, sign in SIGNS.items()}
 _COMPARISONS = {sign: name for name, sign in RELATIONS.items()}
-_TERMINALS = {
-    "NAME": "a register",
-    "INTEGER": "an integer",
+_TERMINALS = TERMINALS | {
     "LABEL": "a label (id, family_id, template_id, fuel)",
-    "STRING": "a quoted name",
-    "UPDATE": "an operator such as `+=`",
-    "OPERATOR": "an operator",
     "COMPARISON": "a comparison",
     "EXTREME": "`min`, `max`",
     "_DEF": "`def`",
     "_IN": "`in`",
-    "_NL": "the end of the line",
     "_INDENT": "an indented block",
     "_DEDENT": "the end of a block",
 }
@@ -73,13 +68,7 @@ _INDENTATION = _Indentation()
 
 
 def read_source(source: str) -> list[Draft | Refusal]:
-    drafts: list[Draft | Refusal] = []
-    for tree in _parse(source, "source").children:
-        try:
-            drafts.append(_Reader(source).item(*tree.children))
-        except Refusal as refusal:
-            drafts.append(refusal)
-    return drafts
+    return each_draft(_parse(source, "source").children, lambda tree: _Reader(source).item(*tree.children))
 
 
 def read_listing(source: str) -> Item:
@@ -107,18 +96,10 @@ def _parse(source: str, start: str) -> Any:
         raise Refusal("SOURCE_SYNTAX", message, **place_at(source, error.args[0])) from None
 
 
-class _Reader:
-    def __init__(self, source: str) -> None:
-        self._source = source
-        self._item: Item = {}
-        self._offsets: dict[Pointer, int] = {}
-
+class _Reader(TokenReader):
     def item(self, labels: Any, statements: Any, *endings: Any) -> Draft:
         for label in labels.children if labels else ():
-            name, value = label.children
-            if name in self._item:
-                raise self._fault(name, f"{name} is given twice for one item")
-            self._item[str(name)] = self._value(value, (str(name),))
+            self._label(*label.children)
         self._mark((), statements.children[0].children[0])
         self._item["program"] = self._block(self._after_inputs(statements.children), ("program",))
         for ending in endings:
@@ -204,23 +185,6 @@ class _Reader:
         if kind == "extreme":
             sign = str(parts[1])
             updated, source = (parts[3], parts[2]) if parts[2] != target else (parts[2], parts[3])
-        if updated != target:
-            raise self._fault(
-                updated, f"an instruction updates one register: expected `{clip(target, 20)}` here"
-            )
+        self._check_updates(target, updated)
         source_value = self._value(source, (*place, "src"))
         return {"op": _OPERATIONS.get(sign, sign), "dst": str(target), "src": source_value}
-
-    def _value(self, token: "Token", pointer: Pointer) -> int | str:
-        self._mark(pointer, token)
-        if token.type != "INTEGER":
-            return token[1:-1] if token.type == "STRING" else str(token)
-        if len(token) > limits.INTEGER_DIGITS:
-            raise self._fault(token, f"the number has more than {limits.INTEGER_DIGITS:,} digits")
-        return int("".join(token.split()))
-
-    def _mark(self, pointer: Pointer, token: "Token") -> None:
-        self._offsets.setdefault(pointer, token.start_pos or 0)
-
-    def _fault(self, token: "Token", message: str) -> Refusal:
-        return Refusal("SOURCE_SYNTAX", message, **place_at(self._source, token.start_pos or 0))

@@ -28,7 +28,7 @@ from instrument.runs.supplied import Supplied
 _START = re.compile(rb'\s*+\{(?:\s*+"(?:version|status)"\s*+:\s*+"?\w++"?\s*+,){1,2}\s*+"eval"\s*+:\s*+\{')
 _HEADERS = ("header.json", "_journal/start.json")
 _MEMBER = re.compile(r"samples/(.*)_epoch_([0-9]{1,9})\.json", re.DOTALL)
-_FIELDS = ("id", "epoch", "input", "target", "output", "scores", "error")
+_FIELDS = ("id", "epoch", "input", "output", "scores", "error")
 _GRADES = {"C": True, "I": False, "N": False}
 
 
@@ -147,8 +147,6 @@ def _sample(supplied: Supplied, fields: dict[str, Any], fault: str | None) -> Su
         supplied.unreadable = str(unreadable)
         return supplied
     supplied.prompt = _prompt(fields.get("input"))
-    target = fields.get("target")
-    supplied.target = as_text(target[0] if type(target) is list and len(target) == 1 else target)
     if type(scores := fields.get("scores")) is dict:
         value = at(next(iter(scores.values()), None), "value")
         supplied.harness_correct = _GRADES.get(as_text(value) or "", verdict(value))

@@ -21,7 +21,7 @@ def read(rows: Iterable[Row]) -> Iterator[Supplied]:
             yield broken(row.line, row.problem)
             continue
         fields = row.fields
-        supplied = Supplied(row.line, as_text(at(fields, "doc", "id")), target=as_text(fields.get("target")))
+        supplied = Supplied(row.line, as_text(at(fields, "doc", "id")))
         try:
             supplied.position = count(fields.get("doc_id"), "doc_id")
             if supplied.position is None:

@@ -1,0 +1,71 @@
+"""What an audit found."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from instrument.audit.datasets import Source
+from instrument.audit.verdicts import Outcome, gravity
+from instrument.core.findings import Finding
+
+MEANING = "verified means that the arithmetic supports the key, not that the arithmetic fits the question"
+
+
+@dataclass(frozen=True, slots=True)
+class AuditedRow:
+    id: str
+    file: str
+    line: int | None
+    outcome: Outcome
+    findings: tuple[Finding, ...]
+    texts: Mapping[str, str]
+    """The row's question, expression and key, as far as it has them, cut short for display."""
+    row_sha256: str | None
+    """Set if the row has findings."""
+    waived: bool
+    """Every finding of the row is waived."""
+    waivers: Mapping[int, str]
+    """The reason, perhaps empty, for each waived finding, by its index in `findings`."""
+
+
+@dataclass(frozen=True)
+class Audit:
+    """`rows` has the first rows of each verdict, up to the cap; the counts cover every row."""
+
+    status: str
+    sources: tuple[Source, ...]
+    counts: Mapping[Outcome, int]
+    totals: Mapping[str, int]
+    """Further counts: calculations checked, claims passed as rounded, rows waived, and any outputs read."""
+    rows: tuple[AuditedRow, ...]
+    general: tuple[Finding, ...]
+    """Findings about a file or the run, not about a row."""
+    cause: Finding | None
+    """The first finding that made the audit fail."""
+    strict: bool
+    pairs: Mapping[str, int]
+    """How many tests were read as `literal` pairs and how many `skipped`; empty if no row is a suite."""
+
+    @property
+    def items(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        found = [*self.general, *(finding for row in self.rows for finding in row.findings)]
+        return tuple(sorted(found, key=gravity))
+
+    def to_json(self) -> dict[str, Any]:
+        layouts = list(dict.fromkeys(source.layout.name for source in self.sources))
+        return {
+            "status": self.status,
+            **({"code": self.cause.code, "item_id": self.cause.item_id} if self.cause else {}),
+            "format": "mixed" if len(layouts) > 1 else next(iter(layouts), None),
+            "files": [source.to_json() for source in self.sources],
+            "items": self.items,
+            "counts": {outcome.value: count for outcome, count in self.counts.items()},
+            **self.totals,
+            **({"pairs": dict(self.pairs)} if self.pairs else {}),
+            "meaning": MEANING,
+            "findings": [finding.to_json() for finding in self.findings],
+        }
