@@ -13,7 +13,7 @@ from instrument.core.documents import Document
 from instrument.core.files import StrPath
 from instrument.core.findings import Pointer, Refusal, clip
 from instrument.core.outputs import Outputs
-from instrument.core.strict_json import pretty
+from instrument.core.strict_json import check_encodable, pretty
 
 RECORD = "record.json"
 DIGEST_WARNING = "A digest shows that a record is unchanged, not that it is right."
@@ -92,6 +92,8 @@ def open_sealed(folder: StrPath, schema_name: str, expect: str | None = None) ->
     """`expect` is a digest published elsewhere, with or without `sha256:` before it."""
     document = read_record(folder)
     document.require(schema_name)
+    with document.placing():
+        check_encodable(document.fields, "RECORD_SHAPE")
     sealed = SealedFolder(os.path.dirname(document.file or ""), document, digest(document.fields))
     check_expected(sealed.digest, expect, document.file)
     return sealed

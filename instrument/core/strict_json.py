@@ -100,6 +100,28 @@ def lenient_json(value: object, *, indent: bool = False) -> bytes:
         ).encode()
 
 
+def check_encodable(value: object, code: str) -> None:
+    """Refuse a value that cannot be digested or stored. A schema sees only the strings that it describes."""
+    try:
+        canonical(value)
+    except UnicodeEncodeError:
+        message = "a key or a value holds a lone surrogate, which is not text; remove it"
+        raise Refusal(code, message, pointer=_unencodable(value)) from None
+
+
+def _unencodable(value: object) -> Pointer:
+    """The way to the first lone surrogate in a value that has one."""
+    members = (
+        value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ())
+    )
+    for name, member in members:
+        try:
+            canonical([name, member])
+        except UnicodeEncodeError:
+            return (name, *_unencodable(member))
+    return ()
+
+
 def loads(text: str, code: str, *, nan: bool = False) -> Any:
     """Decode `text`, or refuse it with `code` (or DUPLICATE_JSON_KEY) and a place.
 

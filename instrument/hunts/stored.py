@@ -10,7 +10,7 @@ from instrument.core.files import StrPath
 from instrument.core.findings import Refusal, clip
 from instrument.core.schemas import schema
 from instrument.core.sealed import SealedFolder, open_sealed
-from instrument.core.strict_json import load_row
+from instrument.core.strict_json import check_encodable, load_row
 from instrument.hunts.domains import domain_called
 from instrument.hunts.model import Domain, Json, Outcome, evidence_digest, failed_assertions
 from instrument.hunts.rules import same
@@ -141,6 +141,7 @@ def _trials(sealed: SealedFolder, domain: Domain) -> Iterator[Json]:
 def _check_trial(trial: Json, number: int, target: str, domain: Domain) -> None:
     schema("trial").check(trial)
     domain.check_stored(trial["scenario"], trial["observation"])
+    check_encodable(trial, "RECORD_SHAPE")
     if (trial["id"], trial["target"]["name"]) != (trial_id(number), target):
         raise Refusal("HUNT_EVIDENCE", f"expected {trial_id(number)}, of the hunt's own target")
     judged = domain.judge(trial["scenario"], trial["observation"]).to_json()

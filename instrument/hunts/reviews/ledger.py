@@ -8,7 +8,7 @@ from instrument.core.documents import Document
 from instrument.core.files import reason
 from instrument.core.findings import Refusal
 from instrument.core.outputs import Outputs, exclusive
-from instrument.core.strict_json import pretty
+from instrument.core.strict_json import check_encodable, pretty
 from instrument.hunts.model import Json
 from instrument.hunts.reviews.settings import money
 
@@ -55,6 +55,8 @@ class Ledger:
             return []
         document = Document.read(str(self.path), limits.REVIEW_LEDGER_BYTES, "REVIEW_LEDGER")
         document.require("review-ledger")
+        with document.placing():
+            check_encodable(document.fields, "REVIEW_LEDGER")
         return list(document.fields["entries"])
 
     def _write(self, entries: list[Json]) -> None:
