@@ -38,8 +38,10 @@ class Scanner:
 
     def peek(self) -> bytes:
         """The next byte that is not white space; empty at the end."""
-        while not (mark := self._pass(_SPACE)) and self._more():
-            pass
+        mark = self._pass(_SPACE)
+        # A byte order mark may lie across the end of the chunk.
+        while (not mark or (mark == b"\xef" and len(self._data) - self._at < 3)) and self._more():
+            mark = self._pass(_SPACE)
         return mark
 
     def elements(self) -> Iterator[None]:
@@ -143,14 +145,16 @@ class Scanner:
         chunk = next(self._chunks, None)
         if chunk is None:
             return False
-        self._line, self._counted = self.line, 0
+        # `_ends_row` looks back at the last two bytes.
+        back = min(2, self._at)
+        self._line, self._counted = self.line, back
         if self._start is not None:
             if self._size <= limits.ROW_BYTES:
                 self._kept += self._data[self._start : self._at]
             self._size += self._at - self._start
-            self._start = 0
+            self._start = back
             if self._size > limits.SKIPPED_BYTES:
                 message = f"the row has not ended after {limits.SKIPPED_BYTES:,} bytes"
                 raise Refusal("ROW_SIZE", message, line=self._line)
-        self._data, self._at = self._data[self._at :] + chunk, 0
+        self._data, self._at = self._data[self._at - back :] + chunk, back
         return True
