@@ -211,7 +211,8 @@ MARKING = Target(
 )
 SEALED = Target(
     "sealed-runs",
-    "core/sealed.py runs/stored.py runs/model.py runs/reports.py runs/replaying.py runs/published.py",
+    "core/sealed.py readers/sealed_rows.py runs/stored.py "
+    "runs/model.py runs/reports.py runs/replaying.py runs/published.py",
     [
         Reader("record", _record, [_RUN["record.json"]], _RUN),
         Reader("attempts", partial(_rows, "attempts.jsonl"), [_RUN["attempts.jsonl"]]),
