@@ -143,7 +143,7 @@ def _review() -> bool:
     review = _json("reviewed/reviews/review-001-trial-001.json")
     schema("review").check(review["review"])
     cited = review["trial_digest"] == open_hunt("reviewed").trials[0]["digest"]
-    return cited and money(Ledger(Path("reviewed/reviews/ledger.json")).spent()) == review["cost"]
+    return bool(cited and money(Ledger(Path("reviewed/reviews/ledger.json")).spent()) == review["cost"])
 
 
 def _printed(file: str, work: Callable[[], Any]) -> bool:

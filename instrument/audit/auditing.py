@@ -147,6 +147,9 @@ def audit_into(
     if write_baseline is not None:
         outputs.check(write_baseline)
     sources, faults = _read_all(names, Choices(id_field, expression_field, key_field), run)
+    if no_room := [fault for fault in faults if fault.code == "OUTPUT_IO"]:
+        # This says nothing of the data, so it must not replace an earlier report.
+        raise Refusal.of(no_room)
     if write_baseline is not None and not faults:
         outputs.write(write_baseline, run.waivers.renewed(run.to_waive))
     general, cause = [*faults, *run.waivers.leftovers()], next(iter(faults), run.cause)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import IO, Any
@@ -10,7 +11,7 @@ from instrument.core import limits
 from instrument.core.differences import differences
 from instrument.core.digests import digest
 from instrument.core.documents import Document
-from instrument.core.files import StrPath
+from instrument.core.files import StrPath, check_finished
 from instrument.core.findings import Pointer, Refusal, clip
 from instrument.core.outputs import Outputs
 from instrument.core.strict_json import check_encodable, pretty
@@ -84,6 +85,8 @@ def read_record(folder: StrPath) -> Document:
     name = os.fspath(folder)
     file = name if os.path.basename(name) == RECORD else os.path.join(name, RECORD)
     if not os.path.isfile(file):
+        with suppress(ValueError):
+            check_finished(file)
         raise Refusal("RECORD_IO", f"there is no {RECORD} here, so this is no sealed folder", file=name)
     return Document.read(file, limits.RECORD_BYTES, "RECORD_SHAPE")
 

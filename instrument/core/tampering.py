@@ -17,6 +17,8 @@ def outcome_of(observe: Callable[[], str]) -> str:
     try:
         return observe()
     except Refusal as refusal:
+        if refusal.code == "OUTPUT_IO":
+            raise  # A full disk is no outcome of the check.
         return refusal.code
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from instrument.banks.pins import running_runtime
 from instrument.core import limits
 from instrument.core.digests import digest_bytes
-from instrument.core.files import read_bounded
+from instrument.core.files import read_bounded, reason
 from instrument.core.findings import Finding, Refusal
 from instrument.core.tampering import Check
 
@@ -35,7 +35,10 @@ def layer_record(fixtures: str) -> dict[str, Any]:
         name: read_bounded(os.path.join(fixtures, name), limits.SOURCE_BYTES, "SOURCE_IO", "SOURCE_SIZE")
         for name in names
     }
-    checks = check(fixtures)
+    try:
+        checks = check(fixtures)
+    except OSError as error:
+        raise Refusal("OUTPUT_IO", f"cannot write to a temporary folder: {reason(error)}") from None
     if failures := [
         Finding("SELF_CHECK_FAILED", f"{name} must give {expected}, but gave {observed}", file=fixtures)
         for name, expected, observed in checks

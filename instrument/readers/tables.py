@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
-from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from instrument.core import limits
-from instrument.core.files import reading_source, reason
+from instrument.core.files import check_finished, reading_source, reason
 from instrument.core.findings import Finding, Refusal
+from instrument.core.spool import Spool
 from instrument.readers import formats
 from instrument.readers.delimited import read_delimited
 from instrument.readers.fences import unfenced
@@ -62,6 +62,7 @@ class Table:
     def _open(self) -> IO[bytes]:
         if self._file != "-":
             try:
+                check_finished(self._file)
                 return self._stack.enter_context(open(self._file, "rb"))
             except ValueError as error:
                 raise Refusal("SOURCE_IO", f"cannot read the file: {reason(error)}") from None
@@ -70,7 +71,7 @@ class Table:
         return sys.stdin.buffer
 
     def _spool(self) -> IO[bytes]:
-        return self._stack.enter_context(SpooledTemporaryFile(limits.ROW_BYTES))
+        return self._stack.enter_context(closing(Spool(limits.ROW_BYTES)))
 
     def _read(self, stream: IO[bytes]) -> Contents:
         start, chunks = peek(read_chunks(stream), _MAGIC_BYTES)

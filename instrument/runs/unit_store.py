@@ -1,6 +1,5 @@
 """A run's work units by id. They wait in a temporary file, so that a bank of any size fits."""
 
-import tempfile
 import weakref
 from array import array
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from instrument.core.digests import digest_bytes
+from instrument.core.spool import Spool
 from instrument.runs.model import PREFIX, Unit
 
 _decode = msgspec.json.Decoder(Unit).decode
@@ -18,7 +18,7 @@ class UnitStore:
     def __init__(self) -> None:
         self.positions: dict[str, int] = {}
         self._offsets = array("Q", [0])
-        self._file = tempfile.SpooledTemporaryFile(32_000_000)  # noqa: SIM115
+        self._file = Spool(32_000_000)
         self._recent: dict[int, tuple[Unit, str]] = {}
         weakref.finalize(self, self._file.close)
 

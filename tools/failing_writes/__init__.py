@@ -1,0 +1,1 @@
+"""Make each write fail, and check that what was there before is intact."""
