@@ -21,6 +21,7 @@ from instrument.core.findings import Refusal
 from instrument.core.schemas import schema
 from instrument.languages.interface import Item
 from instrument.languages.two_register import interpreter, text
+from tools.results import save_option, save_result
 
 State = tuple[int, int]
 Instruction = dict[str, Any]
@@ -138,7 +139,8 @@ def exhaust(steps: Sequence[Instruction], states: Sequence[State], jobs: int = 1
     "--depth", type=click.IntRange(min=0), default=3, show_default=True, help="Steps from an input."
 )
 @click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Processes to use.")
-def main(depth: int, jobs: int) -> None:
+@save_option
+def main(depth: int, jobs: int, save: bool) -> None:
     steps = instructions()
     states = reachable(steps, depth)
     if not (steps and states):
@@ -150,11 +152,15 @@ def main(depth: int, jobs: int) -> None:
     for tally in tallies:
         if tally.first_disagreement:
             click.echo(tally.first_disagreement)
-    disagreed = sum(tally.disagreed for tally in tallies)
-    click.echo(
-        f"{sum(tally.agreed for tally in tallies):,} transitions agree "
-        f"({sum(tally.past_bound for tally in tallies):,} refused past the bound); {disagreed:,} disagree"
+    agreed, past_bound, disagreed = (
+        sum(getattr(tally, name) for tally in tallies) for name in ("agreed", "past_bound", "disagreed")
     )
+    click.echo(
+        f"{agreed:,} transitions agree ({past_bound:,} refused past the bound); {disagreed:,} disagree"
+    )
+    if save:
+        space = {"depth": depth, "instructions": len(steps), "states": len(states)}
+        save_result("exhaust", space | {"agreed": agreed, "past_bound": past_bound, "disagreed": disagreed})
     sys.exit(1 if disagreed else 0)
 
 

@@ -16,6 +16,7 @@ from tools.disable_rejections import copies
 from tools.disable_rejections.names import PLAN, REACHED, RECORD
 from tools.disable_rejections.sites import KEYWORD, STATEMENT, Site, find_sites
 from tools.forked_tests import KILLED, SURVIVED, TIMED_OUT, UNREACHED, UNSOUND
+from tools.results import save_option, save_result
 
 ROOT = Path(__file__).resolve().parents[2]
 _REMARKS = {
@@ -77,7 +78,7 @@ def _describe(site: Site) -> str:
     return f"{site.file}:{site.line}: {site.code[:140]}"
 
 
-def _report(sites: list[Site], outcomes: dict[str, list[str]]) -> bool:
+def _report(sites: list[Site], outcomes: dict[str, list[str]]) -> int:
     for site in sites:
         outcome, test = outcomes[site.key]
         if outcome != KILLED:
@@ -88,7 +89,7 @@ def _report(sites: list[Site], outcomes: dict[str, list[str]]) -> bool:
         f"{killed} of {len(sites)} killed ({count[TIMED_OUT]} by the time limit), "
         f"{count[SURVIVED] + count[UNREACHED]} survived, {count[UNSOUND]} undecided"
     )
-    return killed == len(sites)
+    return killed
 
 
 @click.command()
@@ -96,7 +97,8 @@ def _report(sites: list[Site], outcomes: dict[str, list[str]]) -> bool:
 @click.option("--only", is_flag=True, help="Take only the sites in the files and folders that follow.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count() or 1, help="Processes to run at once.")
 @click.option("--list", "list_only", is_flag=True, help="Print the sites and run nothing.")
-def main(paths: tuple[Path, ...], only: bool, jobs: int, list_only: bool) -> None:
+@save_option
+def main(paths: tuple[Path, ...], only: bool, jobs: int, list_only: bool, save: bool) -> None:
     """Disable each rejection in turn, in a copy of the tree, and require some test to fail.
 
     Exits with 1 if a mutant is not killed, and with 2 if the baseline or the control fails.
@@ -116,9 +118,12 @@ def main(paths: tuple[Path, ...], only: bool, jobs: int, list_only: bool) -> Non
         for test, reason in copies.LEFT_OUT.items():
             click.echo(f"left out {test}: {reason}")
         copies.make_switchable(copy, texts)
-        passed = _report(sites, _outcomes(copy, sites, jobs))
+        killed = _report(sites, _outcomes(copy, sites, jobs))
     click.echo(f"took {time.perf_counter() - start:.0f} s")
-    sys.exit(0 if passed else 1)
+    if save:
+        counts = {"statements": kinds[STATEMENT], "keywords": kinds[KEYWORD]}
+        save_result("disable_rejections", {"sites": len(sites), **counts, "killed": killed})
+    sys.exit(0 if killed == len(sites) else 1)
 
 
 if __name__ == "__main__":

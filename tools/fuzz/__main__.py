@@ -4,6 +4,7 @@ Each kind of fault is kept in OUT/TARGET/faults, with its smallest input and tra
 """
 
 import argparse
+import json
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from importlib.util import find_spec
@@ -12,8 +13,9 @@ from tempfile import TemporaryDirectory
 
 from tools.fuzz.model import Target
 from tools.fuzz.oracle import Fault, examine
-from tools.fuzz.running import fuzz
+from tools.fuzz.running import TOTALS, fuzz
 from tools.fuzz.targets import TARGETS
+from tools.results import save_result
 
 
 def replay(target: Target, file: Path) -> int:
@@ -36,6 +38,20 @@ def fuzz_all(names: list[str], out: Path, seconds: int, jobs: int) -> int:
     return int(faulty)
 
 
+def save_latest(out: Path) -> int:
+    targets = [json.loads((out / name / TOTALS).read_bytes()) for name in TARGETS]
+    for each in targets:
+        each |= {name: int(each[name]) for name in ("seconds", "cpu_seconds")}
+    totals = {
+        "least_seconds": min(each["seconds"] for each in targets),
+        "least_cpu_seconds": min(each["cpu_seconds"] for each in targets),
+        "executions": sum(each["executions"] for each in targets),
+        "faults": sum(len(each["faults"]) for each in targets),
+    }
+    save_result("fuzz", totals | {"targets": targets})
+    return int(totals["faults"] > 0)
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.fuzz", description=__doc__)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help="all of them by default")
@@ -45,12 +61,15 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--out", type=Path, default=out, help=f"for corpora and faults (default: {out})")
     parser.add_argument("--list", action="store_true", help="show each target's readers and modules")
     parser.add_argument("--replay", nargs=2, metavar=("TARGET", "FILE"), help="try one kept input")
+    parser.add_argument("--save", action="store_true", help="only save each target's latest result in OUT")
     options = parser.parse_args(arguments)
     names = list(dict.fromkeys(options.replay[:1] if options.replay else options.targets or TARGETS))
     if unknown := [name for name in names if name not in TARGETS]:
         parser.error(f"there is no target {unknown[0]}; see --list")
     if options.replay:
         return replay(TARGETS[names[0]], Path(options.replay[1]))
+    if options.save:
+        return save_latest(options.out)
     if options.list:
         for target in (TARGETS[name] for name in names):
             print(f"{target.name}: {', '.join(each.name for each in target.readers)}\n    {target.modules}")

@@ -1,12 +1,13 @@
 """Give a target its time, in fresh processes, and add up what libFuzzer says of it."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +17,7 @@ from tools.fuzz.worker import keep_smallest
 # Most inputs are written to a file, and many outputs are synced.
 _IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 _RESTARTS = 20
+TOTALS = "totals.json"
 
 
 @dataclass
@@ -52,6 +54,7 @@ def fuzz(name: str, out: Path, seconds: int) -> Totals:
         if totals.seconds >= seconds:
             break
     totals.faults = tuple(sorted(file.stem for file in (folder / "faults").glob("*.input")))
+    (folder / TOTALS).write_text(json.dumps(asdict(totals)), encoding="utf-8")
     return totals
 
 

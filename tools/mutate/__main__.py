@@ -15,6 +15,7 @@ import pytest
 
 from tools.forked_tests import KILLED, TIMED_OUT
 from tools.mutate.mutants import Mutant
+from tools.results import save_option, save_result
 
 TARGET_PERCENT = 95
 CHECKER = "instrument/checker/"
@@ -44,26 +45,29 @@ def _equivalents() -> set[tuple[str, str, str]]:
     }
 
 
-def _report(mutants: list[Mutant], results: _Results) -> bool:
-    equivalents, unexplained = _equivalents(), 0
-    made, dead = Counter[str](), Counter[str]()
+def _report(mutants: list[Mutant], results: _Results) -> dict[str, Any]:
+    equivalents, areas = _equivalents(), dict[str, Counter[str]]()
     for mutant in mutants:
-        outcome, area = results[mutant.key]["outcome"], mutant.file.split("/")[1]
-        made[area] += 1
-        dead[area] += outcome in _DEAD
-        if outcome not in _DEAD and (mutant.file, mutant.function, mutant.after) not in equivalents:
-            unexplained += mutant.file.startswith(CHECKER)
+        outcome = results[mutant.key]["outcome"]
+        same = outcome not in _DEAD and (mutant.file, mutant.function, mutant.after) in equivalents
+        counts = {"killed": outcome in _DEAD, "timed_out": outcome == TIMED_OUT, "equivalent": same}
+        areas.setdefault(mutant.file.split("/")[1], Counter()).update(mutants=1, **counts)
+        if outcome not in _DEAD and not same:
             click.echo(f"{mutant.file}:{mutant.line}: {outcome} in {mutant.function}")
             click.echo(f"  - {mutant.before}\n  + {mutant.after}")
-    for area in made:
-        click.echo(f"{area}: {dead[area]:,} of {made[area]:,} killed, {dead[area] / made[area]:.1%}")
-    late = sum(results[mutant.key]["outcome"] == TIMED_OUT for mutant in mutants)
-    click.echo(
-        f"{dead.total():,} of {made.total():,} killed, {dead.total() / made.total():.1%} "
-        f"({late} by the time limit); "
-        f"{unexplained} survivors in the checker are not shown to be equivalent"
-    )
-    return not unexplained and 100 * dead.total() >= TARGET_PERCENT * made.total()
+    figures: dict[str, Any] = {}
+    for area, count in (areas | {"all": sum(areas.values(), Counter[str]())}).items():
+        made, killed, same = count["mutants"], count["killed"], count["equivalent"]
+        click.echo(f"{area}: {killed:,} of {made:,} killed, {killed / made:.1%}; {same} shown equivalent")
+        figures[area] = {name: int(count[name]) for name in ("mutants", "killed", "timed_out", "equivalent")}
+        figures[area] |= {"share": f"{killed / made:.4f}"}
+    return figures
+
+
+def _is_enough(figures: dict[str, Any]) -> bool:
+    whole, checker = figures["all"], figures.get("checker")
+    explained = not checker or checker["killed"] + checker["equivalent"] == checker["mutants"]
+    return bool(explained and 100 * whole["killed"] >= TARGET_PERCENT * whole["mutants"])
 
 
 @click.command()
@@ -75,6 +79,7 @@ def _report(mutants: list[Mutant], results: _Results) -> bool:
 @click.option("--survivors", is_flag=True, help="Try only the mutants that --results does not show killed.")
 @click.option("--budget", default=1.0, show_default=True, help="Seconds of tests that a mutant must pass.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count() or 1, help="Processes to run at once.")
+@save_option
 def main(
     paths: tuple[Path, ...],
     tests: tuple[str, ...],
@@ -82,6 +87,7 @@ def main(
     survivors: bool,
     budget: float,
     jobs: int,
+    save: bool,
 ) -> None:
     """Mutate PATHS, or what [tool.mutmut] names. Run it from the project's root.
 
@@ -106,9 +112,11 @@ def main(
         }
     if results:
         results.write_text(json.dumps(known), encoding="utf-8")
-    passed = _report(mutants, known)
+    figures = _report(mutants, known)
     click.echo(f"took {time.perf_counter() - start:.0f} s")
-    sys.exit(0 if passed else 1)
+    if save:
+        save_result("mutate", figures)
+    sys.exit(0 if _is_enough(figures) else 1)
 
 
 if __name__ == "__main__":

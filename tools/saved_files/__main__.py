@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 import click
 
+from tools.results import save_option, save_result
 from tools.saved_files.forms import FORMS
 from tools.saved_files.kinds import KINDS
 from tools.saved_files.trying import FAULTS, BadSample, Outcome, among_samples, try_kind
@@ -15,7 +16,8 @@ from tools.saved_files.trying import FAULTS, BadSample, Outcome, among_samples, 
 @click.command()
 @click.option("--kind", "names", multiple=True, type=click.Choice([kind.name for kind in KINDS]))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def main(names: tuple[str, ...], as_json: bool) -> None:
+@save_option
+def main(names: tuple[str, ...], as_json: bool, save: bool) -> None:
     """Save each kind of input file again as people do, and require the same result or a named cause.
 
     Exits with 1 on a misread, a crash, or a refusal that is not listed in kinds.py.
@@ -30,6 +32,8 @@ def main(names: tuple[str, ...], as_json: bool) -> None:
     totals = {"kinds": len(kinds), "forms": len({each.form for each in tried}), "files": len(tried)}
     totals |= {outcome.lower(): counts[outcome] for outcome in Outcome}
     faults = [each for each in tried if each.outcome in FAULTS]
+    if save:
+        save_result("saved_files", totals)
     if as_json:
         named = [asdict(each) for each in tried if each.outcome is Outcome.NAMED]
         click.echo(json.dumps(totals | {"named": named, "faults": list(map(asdict, faults))}, indent=2))
