@@ -57,8 +57,8 @@ def _report(mutants: list[Mutant], results: _Results) -> dict[str, Any]:
             click.echo(f"  - {mutant.before}\n  + {mutant.after}")
     figures: dict[str, Any] = {}
     for area, count in (areas | {"all": sum(areas.values(), Counter[str]())}).items():
-        made, killed, same = count["mutants"], count["killed"], count["equivalent"]
-        click.echo(f"{area}: {killed:,} of {made:,} killed, {killed / made:.1%}; {same} shown equivalent")
+        made, killed, shown = count["mutants"], count["killed"], count["equivalent"]
+        click.echo(f"{area}: {killed:,} of {made:,} killed, {killed / made:.1%}; {shown} shown equivalent")
         figures[area] = {name: int(count[name]) for name in ("mutants", "killed", "timed_out", "equivalent")}
         figures[area] |= {"share": f"{killed / made:.4f}"}
     return figures
