@@ -18,6 +18,8 @@ from _pytest.runner import runtestprotocol
 
 KILLED, TIMED_OUT, SURVIVED, UNREACHED, UNSOUND = "killed", "timed out", "survived", "unreached", "unsound"
 
+# Where a machine has it, files that tests write and sync cost nothing.
+IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 _MEMORY_BYTES = 2 << 30
 # Beyond the limit on CPU time, for a test that waits for ever.
 _WAITING_SECONDS = 30
@@ -47,7 +49,7 @@ class Runner:
         gc.freeze()
         running: dict[int, tuple[Trial, str, mmap.mmap]] = {}
         for trial in trials:
-            folder, started = tempfile.mkdtemp(), mmap.mmap(-1, 4)
+            folder, started = tempfile.mkdtemp(dir=IN_MEMORY), mmap.mmap(-1, 4)
             running[os.fork() or self._child(trial, folder, started)] = trial, folder, started
             if len(running) == self.jobs:
                 yield _ended(running)
@@ -59,7 +61,7 @@ class Runner:
         try:
             os.setsid()
             resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
-            os.environ["PYTEST_DEBUG_TEMPROOT"] = folder
+            os.environ["PYTEST_DEBUG_TEMPROOT"] = tempfile.tempdir = folder
             trial.change()
             status = 0 if self._all_pass(trial.tests, started) else _FAILED
         except Exception:

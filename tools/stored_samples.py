@@ -16,12 +16,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import click
+
 import instrument
 from instrument.core.findings import has_error
 from instrument.core.schemas import schema
 from instrument.hunts.reviews.ledger import Ledger
 from instrument.hunts.reviews.settings import money
 from instrument.hunts.stored import open_hunt
+from tools.results import save_option, save_result
 
 STORED = Path(__file__).resolve().parent.parent / "tests" / "stored"
 _RECORDS = "workbench/organizations/1"
@@ -202,7 +205,9 @@ def _outcome(name: str) -> str:
         return f"REFUSED with {refusal.code}"
 
 
-def main() -> None:
+@click.command(help=__doc__)
+@save_option
+def main(save: bool) -> None:
     outcomes, edited = [], changed()
     for name in SAMPLES:
         outcomes.append(_outcome(name))
@@ -210,6 +215,8 @@ def main() -> None:
     for name in edited:
         print(f"{name}: CHANGED")
     print(f"{outcomes.count('same')} of {len(outcomes)} samples give the same verdicts")
+    if save:
+        save_result("stored_samples", {"samples": len(outcomes), "same": outcomes.count("same")})
     sys.exit(bool(edited or set(outcomes) - {"same", "skipped"}))
 
 

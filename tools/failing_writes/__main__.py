@@ -14,6 +14,7 @@ from tools.failing_writes.cases import COMMANDS
 from tools.failing_writes.faults import KINDS
 from tools.failing_writes.trials import Case, Tally, try_case
 from tools.failing_writes.workbench import WORKBENCH
+from tools.results import save_option, save_result
 
 CASES = {case.name: case for case in (*COMMANDS, *WORKBENCH)}
 
@@ -43,9 +44,16 @@ def try_all(cases: Iterable[Case], kinds: Collection[str] = KINDS, every: int = 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(CASES)), metavar="[CASE]...")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def main(names: tuple[str, ...], as_json: bool) -> None:
+@save_option
+def main(names: tuple[str, ...], as_json: bool, save: bool) -> None:
     """Fail each step of each write with a full disk and with a kill. Exits 1 on any damage."""
     found = try_all(CASES[name] for name in names or CASES)
+    if save:
+        counts = {"cases": len(found["cases"]), "damaged": len(found["damage"])}
+        save_result(
+            "failing_writes",
+            counts | {name: found[name] for name in ("failure_points", "faults", "outcomes")},
+        )
     lines = [
         *(
             f"{count:6} {name}"

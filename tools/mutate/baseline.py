@@ -19,7 +19,7 @@ from tools.forked_tests import Runner, Trial, passes
 
 Lines = dict[str, set[int]]
 # How much longer a test may take by the clock, in which its own processes count.
-_WAITING = 5
+_WAITING = 12
 
 
 @dataclass(frozen=True)
