@@ -69,7 +69,8 @@ def _lower_prefix(expression: str, numbers: Sequence[str]) -> tuple[list[Rationa
         reference = _REFERENCE.fullmatch(word[0])
         if reference and int(reference[1]) >= len(numbers):
             message = f"there is no {word[0]} in a list of {len(numbers)}"
-            raise Refusal("EXPRESSION_SYNTAX", message, **place_at(expression, word.start()))
+            place = place_at(expression.replace("\n", " "), word.start())
+            raise Refusal("EXPRESSION_SYNTAX", message, **place)
         values.append(_operand(numbers[int(reference[1])] if reference else word[0]))
         between.append(expression[end : word.start()])
         end = word.end()
