@@ -12,6 +12,8 @@ from markdown_it.token import Token
 
 from instrument.gate.visible import Visible, visible_html
 
+_ESCAPE_OR_END = re.compile(r"\\.|]")
+
 
 def visible_markdown(source: str) -> Visible:
     rendering = _Rendering(source)
@@ -37,6 +39,11 @@ def _mark_place(state: StateInline, silent: bool) -> bool:
     if not silent:
         state.push("place", "", 0).meta["offset"] = state.pos
     return False
+
+
+def _label_end(text: str, at: int) -> int:
+    """The first `]` from `at` that is not escaped. A link is known to have one."""
+    return next(found.start() for found in _ESCAPE_OR_END.finditer(text, at) if found[0] == "]")
 
 
 class _Rendering:
@@ -107,11 +114,14 @@ class _Rendering:
                 self._text(token.content[address], offsets[address])
                 self.locked.update(offsets[address])
             elif child.type == "link_open" and "label" in child.meta:
-                label = slice(at + 1, token.content.index("]", at))
+                label = slice(at + 1, _label_end(token.content, at))
                 separate = re.match(r"]\[[^]]", token.content[label.stop : label.stop + 3])
                 if not separate and normalizeReference(token.content[label]) == child.meta["label"]:
                     self.locked.update(offsets[label])
-            elif child.type == "hardbreak":
+            # Marking a place hides a line's last two spaces from the parser, which then misses that break.
+            elif child.type == "hardbreak" or (
+                child.type == "softbreak" and token.content.endswith("  ", 0, at)
+            ):
                 self._raw("<br>", offsets[at : at + 1] * len("<br>"))
             elif child.type == "softbreak":
                 self._raw(" ", offsets[at : at + 1])

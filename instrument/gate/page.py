@@ -17,6 +17,9 @@ from instrument.gate.markdown import visible_markdown
 from instrument.gate.phrases import Prose
 from instrument.gate.visible import visible_html
 
+# What opens a footnote's mark, which is often a link or in brackets.
+_NOTE = re.compile(r"\[\^|<sup\b[^<>]*+>(?:\[|<a\b[^<>]*+>)*+", re.IGNORECASE)
+
 
 class Page:
     def __init__(self, file: str) -> None:
@@ -34,6 +37,7 @@ class Page:
             opening, offset = self._visible.unclosed
             message = f"an unclosed {opening} hides the rest of the page; close it or mark it as code"
             raise Refusal("GATE_PAGE", message, **self._place(offset))
+        self._notes = {found.end() for found in _NOTE.finditer(self._source)}
         self.prose = Prose(self._visible.text)
 
     def shown(self, start: int, end: int) -> str:
@@ -53,7 +57,7 @@ class Page:
         """Whether the source span is just the number, and is neither a link's target nor a note's mark."""
         starts, ends = self._visible.starts, self._visible.ends
         first = starts[figure.start]
-        if first in self._visible.locked or self._source.endswith(("<sup>", "[^"), 0, first):
+        if first in self._visible.locked or first in self._notes:
             return False
         for index in range(figure.start, figure.number_end):
             char = self._visible.text[index]
