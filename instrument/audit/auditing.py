@@ -9,6 +9,7 @@ from instrument.audit.layouts import Choices
 from instrument.audit.results import Audit, AuditedRow
 from instrument.audit.verdicts import Judgement, Outcome, gravity
 from instrument.audit.waivers import Waivers
+from instrument.banks.manifest import manifest_file
 from instrument.core import limits, progress
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, Severity, clip, refusal_status
@@ -146,6 +147,7 @@ def audit_into(
     )
     if write_baseline is not None:
         outputs.check(write_baseline)
+    names = [manifest_file(name) for name in names]
     sources, faults = _read_all(names, Choices(id_field, expression_field, key_field), run)
     if no_room := [fault for fault in faults if fault.code == "OUTPUT_IO"]:
         # This says nothing of the data, so it must not replace an earlier report.

@@ -12,7 +12,14 @@ from instrument.audit.bank_items import bank_layout, bank_rows
 from instrument.audit.layouts import KNOWN_FIELDS, Choices, detect
 from instrument.audit.rows import Fields, Layout, fold_row
 from instrument.audit.verdicts import Judgement, unchecked
-from instrument.banks.manifest import FORMAT, PUBLISHED_FORMAT, Manifest, check_header, read_manifest
+from instrument.banks.manifest import (
+    FORMAT,
+    PUBLISHED_FORMAT,
+    Manifest,
+    check_header,
+    manifest_file,
+    read_manifest,
+)
 from instrument.core.digests import digest_bytes
 from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal
@@ -72,6 +79,7 @@ class Source:
 @contextmanager
 def open_dataset(file: str, choices: Choices) -> Iterator[tuple[Source, Iterator[Entry]]]:
     """Raises Refusal if the file cannot be read or understood, also part of the way through."""
+    file = manifest_file(file)
     try:
         if manifest := as_manifest(file):
             layout = bank_layout(manifest)
@@ -99,7 +107,7 @@ def open_dataset(file: str, choices: Choices) -> Iterator[tuple[Source, Iterator
 def files_read(names: list[str], baseline: StrPath | None = None) -> list[StrPath]:
     """Every file that an audit of `names` reads, none of which an output may replace."""
     files: list[StrPath] = [] if baseline is None else [baseline]
-    for name in names:
+    for name in map(manifest_file, names):
         # Standard input may be redirected from a file.
         files.append("/dev/stdin" if name == "-" else name)
         with suppress(Refusal):
@@ -111,7 +119,7 @@ def files_read(names: list[str], baseline: StrPath | None = None) -> list[StrPat
 
 def as_manifest(file: str) -> Manifest | None:
     with suppress(Refusal):
-        if file != "-" and os.path.isfile(file):
+        if file != "-" and os.path.isfile(manifest_file(file)):
             manifest = read_manifest(file)
             if isinstance(manifest.fields, dict) and manifest.fields.get("schema") in (
                 FORMAT,

@@ -12,7 +12,7 @@ from typing import Any
 from instrument.banks import items, pins
 from instrument.banks.cases import Case, catalogue, fixtures_file
 from instrument.banks.edits import TEXT_EDITS, Inapplicable, edit_bytes, edit_values, item_index
-from instrument.banks.manifest import FORMAT
+from instrument.banks.manifest import FORMAT, manifest_file
 from instrument.banks.pairs import pair_for
 from instrument.banks.provenance import without_claims
 from instrument.banks.sealing import items_file_name
@@ -70,7 +70,7 @@ def damage(manifest: StrPath, out: StrPath, *, case: str | None = None, force: b
         cases, files = [each for each in cases if each.name == case], [os.fspath(out)]
         if not cases:
             raise Refusal("UNKNOWN_CASE", f"this bank has no case {clip(case)}; --list shows its cases")
-    inputs = [*bank.manifest.files, fixtures_file(os.fspath(manifest))]
+    inputs = [*bank.manifest.files, fixtures_file(manifest_file(manifest))]
     items_files = []
     with Outputs(force=force, inputs=inputs) as outputs:
         for each, file in zip(cases, files, strict=True):

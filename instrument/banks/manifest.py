@@ -79,6 +79,12 @@ class Manifest(Document):
             raise Refusal("ITEMS_PATH", f"cannot read the items: {reason(error)}", pointer=pointer) from None
 
 
+def manifest_file(path: StrPath) -> str:
+    """A bank's folder stands for the manifest in it. Any other path is given back as it is."""
+    inside = os.path.join(path, "manifest.json")
+    return inside if os.path.isdir(path) and os.path.lexists(inside) else os.fspath(path)
+
+
 def read_manifest(source: StrPath | bytes) -> Manifest:
     """Read and decode a manifest. Its fields are not yet checked."""
     if isinstance(source, bytes):
@@ -86,7 +92,11 @@ def read_manifest(source: StrPath | bytes) -> Manifest:
         if len(raw) > limits.MANIFEST_BYTES:
             raise Refusal("MANIFEST_SIZE", f"the manifest is larger than {limits.MANIFEST_BYTES:,} bytes")
     else:
-        file = os.fspath(source)
+        file = manifest_file(source)
+        if os.path.isdir(file):
+            raise Refusal(
+                "MANIFEST_IO", "this is a folder with no manifest.json, so it is no bank", file=file
+            )
         raw = read_bounded(file, limits.MANIFEST_BYTES, "MANIFEST_IO", "MANIFEST_SIZE")
     return Manifest.decode(file, raw, "MANIFEST_JSON")
 

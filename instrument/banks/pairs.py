@@ -103,5 +103,6 @@ def pair_for(name: str) -> Pair:
 
 def pair_called(name: str) -> Pair:
     """The pair for a name as people type it, with or without its version."""
+    name = name.replace("_", "-")
     full_names = [name] if name in LANGUAGES else (full for full in LANGUAGES if full.startswith(f"{name}-"))
     return pair_for(next(iter(full_names), name))

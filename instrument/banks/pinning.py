@@ -4,7 +4,7 @@ import os
 
 from instrument.banks import pins
 from instrument.banks.evidence import read_records
-from instrument.banks.manifest import FORMAT
+from instrument.banks.manifest import FORMAT, manifest_file
 from instrument.banks.sealing import Sealed, free_items_name, manifest_bytes, write_evidence, write_items
 from instrument.banks.verification import open_bank
 from instrument.core.digests import digest_bytes
@@ -19,6 +19,7 @@ def pin(
 
     An exact runtime pin stays exact, and a floor a floor, unless `exact_runtime` says otherwise.
     """
+    manifest = manifest_file(manifest)
     bank = open_bank(manifest)
     old = bank.manifest
     if exact_runtime is None:

@@ -26,6 +26,11 @@ def audit(files: tuple[str, ...], as_json: bool, **options: Any) -> None:
     Each item is verified, wrong, review or unchecked. Exit status 1 means that an item is wrong, a file
     could not be read, or nothing could be checked.
     """
-    from instrument.pages.audits import audit_lines
+    from instrument.pages.audits import audit_lines, written_lines
 
-    report(lambda: instrument.report_audit(files, **options), audit_lines, as_json)
+    outputs = (options["html"], options["sarif"], options["write_baseline"])
+    report(
+        lambda: instrument.report_audit(files, **options),
+        lambda done: written_lines(done, *outputs) + audit_lines(done),
+        as_json,
+    )

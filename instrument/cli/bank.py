@@ -6,6 +6,7 @@ import click
 
 import instrument
 from instrument.cli import fresh, holdout
+from instrument.cli.groups import Group
 from instrument.cli.options import (
     exact_runtime_option,
     field_options,
@@ -17,6 +18,7 @@ from instrument.cli.reporting import report
 
 
 @click.group(
+    cls=Group,
     commands=[
         fresh.generate,
         fresh.stats,
@@ -25,10 +27,13 @@ from instrument.cli.reporting import report
         holdout.adjudicate,
         holdout.exposure,
         holdout.claim,
-    ]
+    ],
 )
 def bank() -> None:
-    """Write, generate, inspect and hold out banks of items."""
+    """Write, generate, inspect and hold out banks of items.
+
+    Wherever a command reads a MANIFEST, the folder that holds manifest.json will do.
+    """
 
 
 @bank.command()

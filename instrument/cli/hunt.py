@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 import instrument
+from instrument.cli.groups import Group
 from instrument.cli.hunt_judge import judge
 from instrument.cli.hunt_review import review
 from instrument.cli.options import expect_option, force_option, json_option
 from instrument.cli.reporting import report
 
 
-@click.group(commands=[judge, review])
+@click.group(cls=Group, commands=[judge, review])
 def hunt() -> None:
     """Find an agent's failure, prove it, and check the next version.
 
@@ -42,6 +43,7 @@ def run(as_json: bool, **options: Any) -> None:
 @hunt.command()
 @click.argument("folder", metavar="DIR")
 @click.option("--target", metavar="NAME", required=True, help="The version to run the saved cases on.")
+@click.option("--case", metavar="ID", help="One case; all of them by default.")
 @expect_option
 @json_option
 def regress(as_json: bool, **options: Any) -> None:

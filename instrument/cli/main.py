@@ -6,6 +6,7 @@ from instrument.cli.audit import audit
 from instrument.cli.bank import bank
 from instrument.cli.explain import explain
 from instrument.cli.gate import gate
+from instrument.cli.groups import Group
 from instrument.cli.hunt import hunt
 from instrument.cli.record import record
 from instrument.cli.recover import recover
@@ -16,6 +17,7 @@ from instrument.cli.verify import verify
 
 
 @click.group(
+    cls=Group,
     commands=[
         verify,
         audit,

@@ -52,12 +52,13 @@ def report(
     if as_json + markdown + (html is not None) > 1:
         raise click.UsageError("give at most one of --json, --markdown and --html")
     if name is not None and not is_hunt(run):
-        raise click.UsageError("ID names a trial or a case, and RUN is no hunt")
+        hint = "; --markdown and --json take no file, so redirect their output" * (markdown or as_json)
+        raise click.UsageError(f"ID names a trial or a case, and RUN is no hunt{hint}")
 
     def show() -> _Shown:
         if html is not None:
             instrument.write_report(run, html, name=name, expect=expect, force=force)
-            return _Shown([f"Wrote {plain(html)}."])
+            return _Shown([f"written: {plain(html)}"])
         found = instrument.report(run, expect=expect)
         if as_json:
             return _Shown([], reports.as_document(found, name))

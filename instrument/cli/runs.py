@@ -16,12 +16,17 @@ from instrument.cli.reporting import report
 @click.option("--worker", metavar="NAME", help="The worker of rows that name none.")
 @click.option("--id-field", metavar="NAME", help="The field of BANK that holds the id.")
 @click.option("--key-field", metavar="NAME", help="The field of BANK that holds the key.")
+@click.option("--response-id-field", metavar="NAME", help="The field of RESPONSES with the id, if not `id`.")
+@click.option(
+    "--response-field", metavar="NAME", help="The field of RESPONSES with the text, if not `response`."
+)
 @force_option
 @json_option
 def grade(bank: str, responses: tuple[str, ...], out: str, as_json: bool, **options: Any) -> None:
     """Grade responses into a run that replays.
 
-    BANK is a manifest, or any file that `audit` reads.
+    BANK is a manifest or its folder, or any file that `audit` reads. RESPONSES are rows with `id` and
+    `response`, or the logs of Inspect, lm-eval or the OpenAI Batch API.
     """
     from instrument.pages.grading import graded_lines
 

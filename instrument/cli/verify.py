@@ -16,7 +16,11 @@ from instrument.cli.reporting import report
 @jobs_option
 @json_option
 def verify(manifest: str, self_check: bool, allow_drift: bool, jobs: int, as_json: bool) -> None:
-    """Check a bank's pins, provenance and every key."""
+    """Check a bank's pins, provenance and every key.
+
+    MANIFEST is a bank's manifest, or the folder that holds manifest.json. For any other data set, use
+    `instrument audit`.
+    """
     from instrument.pages.banks import verdict_lines
 
     report(

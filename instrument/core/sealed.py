@@ -87,7 +87,9 @@ def read_record(folder: StrPath) -> Document:
     if not os.path.isfile(file):
         with suppress(ValueError):
             check_finished(file)
-        raise Refusal("RECORD_IO", f"there is no {RECORD} here, so this is no sealed folder", file=name)
+        found = f"there is no {RECORD} here" if os.path.lexists(name) else "there is no such folder"
+        message = f"{found}; expected a folder that `instrument grade` or `instrument hunt run` wrote"
+        raise Refusal("RECORD_IO", message, file=name)
     return Document.read(file, limits.RECORD_BYTES, "RECORD_SHAPE")
 
 

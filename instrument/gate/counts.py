@@ -48,8 +48,9 @@ def gate_counts(config: StrPath = "pyproject.toml", *, fix: bool = False) -> Gat
 
     `fix` first rewrites the figures that are out of date, then checks the pages as they were saved.
     """
+    file = os.path.join(config, "pyproject.toml") if os.path.isdir(config) else os.fspath(config)
     try:
-        setup = read_setup(os.fspath(config))
+        setup = read_setup(file)
     except Refusal as refusal:
         return GateResult(refusal.findings)
     facts = Facts(setup)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from instrument.banks.cases import catalogue
+from instrument.banks.manifest import manifest_file
 from instrument.banks.pins import admits
 from instrument.banks.verdict import verify
 from instrument.core import limits
@@ -63,7 +64,7 @@ def record(
     `exact` makes another Python version a difference.
     """
     folder = os.fspath(out) if out is not None else os.path.normpath(os.path.join(root, "validation"))
-    banks = _banks(root, [os.fspath(each) for each in manifests], folder)
+    banks = _banks(root, [manifest_file(each) for each in manifests], folder)
     fresh, failures = {}, list[Finding]()
     for file, manifest in banks.items():
         try:

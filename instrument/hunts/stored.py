@@ -36,9 +36,8 @@ class Hunt:
         """A trial or a case, by its id."""
         found = next((each for each in (*self.trials, *self.cases) if each["id"] == name), None)
         if found is None:
-            raise Refusal(
-                "UNKNOWN_ITEM", f"the hunt has no trial or case {clip(name)}", file=self.sealed.folder
-            )
+            message = f"the hunt has no trial or case {clip(name)}; ids look like trial-001 and case-001"
+            raise Refusal("UNKNOWN_ITEM", message, file=self.sealed.folder)
         return found
 
     def to_json(self) -> Json:

@@ -49,6 +49,12 @@ def audit_lines(audit: Audit) -> list[str]:
     return [line for part in parts if part for line in ("", *part)][1:]
 
 
+def written_lines(audit: Audit, html: str | None, sarif: str | None, baseline: str | None) -> list[str]:
+    """No baseline is written if a file could not be read."""
+    files = (html, sarif, None if has_error(audit.general) else baseline)
+    return [f"{styled('written', 'good')}: {plain(file)}" for file in files if file is not None]
+
+
 def imported_lines(imported: "Imported") -> list[str]:
     notes = [finding for finding in imported.findings if finding.item_id is not None]
     lines = finding_lines(notes[: _EXAMPLES * 4])

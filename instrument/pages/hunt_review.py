@@ -18,4 +18,4 @@ def review_lines(result: Review) -> Iterator[str]:
     ):
         yield styled(title, "bold")
         yield from (f"  {plain(text)}" for text in texts)
-    yield f"Wrote {plain(result.file)}. Used {result.used} of the budget of {result.budget}."
+    yield f"written: {plain(result.file)}; used {result.used} of the budget of {result.budget}"

@@ -67,6 +67,7 @@ def compare(first: StrPath, second: StrPath | None = None, *, workers: Sequence[
     return Comparison(
         {
             "schema": "instrument.comparison.v1",
+            "status": "done",
             "first": _described(a, paired, errors_a),
             "second": _described(b, paired, errors_b),
             "paired_items": len(paired),

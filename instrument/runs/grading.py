@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import IO, Any
 
-from instrument.audit.datasets import files_read
+from instrument.audit.datasets import as_manifest, files_read
 from instrument.audit.layouts import Choices
+from instrument.banks.manifest import manifest_file
 from instrument.core import limits, progress
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, Severity, clip, findings_json
@@ -19,8 +20,14 @@ from instrument.runs.ledger import ATTEMPTS, ITEMS, Ledger
 from instrument.runs.model import PREFIX, Attempt, Unit
 from instrument.runs.protocols import ProtocolWatch
 from instrument.runs.responses import open_responses
+from instrument.runs.responses.rows import NO_ID, NO_RESPONSE
 from instrument.runs.unit_store import UnitStore
 from instrument.runs.units import open_units
+
+_REMEDIES = {
+    NO_ID: "; if it has another name, give that with --response-id-field",
+    NO_RESPONSE: "; if it has another name, give that with --response-field",
+}
 
 
 @dataclass(frozen=True)
@@ -82,10 +89,15 @@ def grade(
     worker: str | None = None,
     id_field: str | None = None,
     key_field: str | None = None,
+    response_id_field: str | None = None,
+    response_field: str | None = None,
     force: bool = False,
 ) -> Graded:
     """Grade each response into the folder `out`. `worker` names the worker of rows that name none."""
-    (bank_file,), files, remarks = file_names(bank), file_names(responses), _Remarks()
+    bank_file, files, remarks = manifest_file(bank), file_names(responses), _Remarks()
+    names = {ours: name for ours, name in (("id", response_id_field), ("response", response_field)) if name}
+    for file in filter(as_manifest, files):
+        raise Refusal("FILE_FORMAT", "this is a bank; give the bank first, then the responses", file=file)
     with Outputs(force=force, inputs=files_read([bank_file, *files])) as outputs:
         outputs.check(os.path.join(out, RECORD))
         with open_units(bank_file, Choices(id_field, None, key_field)) as found:
@@ -93,7 +105,8 @@ def grade(
         ledger, watch = Ledger(units, outputs.open(os.path.join(out, ATTEMPTS))), ProtocolWatch(found.bank)
         intake = Intake(ledger, worker)
         formats = [
-            _enter_file(source, file, intake, ledger, watch, remarks) for source, file in enumerate(files, 1)
+            _enter_file(source, file, names, intake, ledger, watch, remarks)
+            for source, file in enumerate(files, 1)
         ]
         if not ledger.rows.count:
             raise Refusal("NO_RESPONSES", "there is no response to grade", file=next(iter(files), None))
@@ -123,9 +136,15 @@ def _store(found: Iterable[Unit], stream: IO[bytes], file: str, remarks: _Remark
 
 
 def _enter_file(
-    source: int, file: str, intake: Intake, ledger: Ledger, watch: ProtocolWatch, remarks: _Remarks
+    source: int,
+    file: str,
+    names: dict[str, str],
+    intake: Intake,
+    ledger: Ledger,
+    watch: ProtocolWatch,
+    remarks: _Remarks,
 ) -> str:
-    with open_responses(file) as (format_name, rows):
+    with open_responses(file, names) as (format_name, rows):
         for row, response in intake.responses(source, progress.counted(rows, "grading")):
             attempt = ledger.enter(response)
             watch.see(response.item_id, row.prompt)
@@ -138,7 +157,8 @@ def _enter_file(
 def _remark(attempt: Attempt) -> Finding:
     response = attempt.response
     if response.unreadable:
-        return Finding("RESPONSE_UNREADABLE", response.unreadable, Severity.REVIEW)
+        message = response.unreadable + _REMEDIES.get(response.unreadable, "")
+        return Finding("RESPONSE_UNREADABLE", message, Severity.REVIEW)
     if response.repeated:
         message = f"{response.worker} has answered this item already; the row counts as a further attempt"
         return Finding("RESPONSE_REPEATED", message, Severity.REVIEW)

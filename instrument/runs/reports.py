@@ -82,6 +82,7 @@ class RunReport:
             if row["item_disagreement"]:
                 disagreeing[row["item_id"]].append(row["attempt_id"])
         return self.overview() | {
+            "status": "done",
             "attempts": attempts,
             "disagreements": [{"item_id": item, "attempt_ids": ids} for item, ids in disagreeing.items()],
             "harness_differences": [row["attempt_id"] for row in attempts if row["harness_differs"]],

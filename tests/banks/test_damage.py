@@ -52,7 +52,7 @@ def test_a_name_cannot_be_used_twice(seal):
 def test_one_case(seal, cli, tmp_path):
     manifest, copy = seal(), tmp_path / "copy.json"
     command = ("bank", "damage", manifest, "--case", "wrong-key", "--out", copy)
-    assert cli(*command).out == f"wrote {copy}, which must give KEY_MISMATCH\n"
+    assert cli(*command).out == f"written: {copy}, which must give KEY_MISMATCH\n"
     expected = read_json(manifest)
     expected["items"][0]["key"] = 0
     assert read_json(copy) == expected

@@ -7,7 +7,7 @@ from typing import Any
 from instrument.banks import evidence, pins
 from instrument.banks.fingerprints import content_print, structure_print
 from instrument.banks.holdout.exposures import sightings
-from instrument.banks.manifest import FORMAT
+from instrument.banks.manifest import FORMAT, manifest_file
 from instrument.banks.prompting import prompts_digest
 from instrument.banks.provenance import NO_AUTHOR, provenance_findings
 from instrument.banks.sealing import Sealed, manifest_bytes, write_evidence
@@ -33,7 +33,7 @@ def claim(
     force: bool = False,
 ) -> Sealed:
     """Rewrite the manifest to claim independent adjudication and, with `holdout`, a frozen protocol."""
-    bank, file = open_bank(manifest), os.fspath(manifest)
+    bank, file = open_bank(manifest), manifest_file(manifest)
     records = {"adjudication": [evidence.read_record(os.fspath(adjudication), "adjudication")]}
     if holdout:
         records["protocol"] = [_protocol(bank, ask, attempts)]

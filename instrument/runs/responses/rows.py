@@ -1,9 +1,11 @@
 """Plain rows: `id`, `response`, and perhaps `worker`, `attempt`, `error`, `correct` and `finish_reason`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from instrument.core.findings import Finding, Severity, clip
 from instrument.core.strict_json import Number
 from instrument.readers.rows import Row, fold
 from instrument.runs.responses.fields import (
@@ -19,6 +21,7 @@ from instrument.runs.responses.fields import (
 from instrument.runs.supplied import Supplied
 
 FIELDS = frozenset(("id", "response", "worker", "attempt", "error", "correct", "finish_reason"))
+NO_ID, NO_RESPONSE = "the row has no `id`", "the row has no `response`"
 
 
 def read(rows: Iterable[Row]) -> Iterator[Supplied]:
@@ -35,6 +38,22 @@ def read(rows: Iterable[Row]) -> Iterator[Supplied]:
 
 
 _fold = lru_cache(maxsize=64)(fold)
+
+
+def renamed(row: Row, names: Mapping[str, str]) -> Row:
+    """The row with each of our fields in `names` taken from the field named there, and from no other."""
+    fields = {written: value for written, value in row.fields.items() if _fold(written) not in names}
+    for ours, theirs in names.items():
+        found = [written for written in row.fields if _fold(written) == _fold(theirs)]
+        for written in found:
+            if _fold(written) not in names:
+                fields.pop(written, None)
+        if len(found) > 1:
+            message = f"more than one field is named `{clip(theirs)}`, apart from letter case"
+            return replace(row, fields={}, problem=Finding("RESPONSE_UNREADABLE", message, Severity.REVIEW))
+        if found:
+            fields[ours] = row.fields[found[0]]
+    return replace(row, fields=fields)
 
 
 def _folded(fields: dict[str, Any]) -> dict[str, Any]:
@@ -56,7 +75,7 @@ def _fill(supplied: Supplied, fields: dict[str, Any]) -> None:
     if "attempt" in fields:
         supplied.attempt = count(fields["attempt"], "attempt")
     if supplied.item_id is None:
-        raise Unreadable("the row has no `id`")
+        raise Unreadable(NO_ID)
     supplied.harness_correct = verdict(get("correct"))
     if "finish_reason" in fields:
         supplied.cut_off = (as_text(fields["finish_reason"]) or "").lower() in CUT_OFF
@@ -65,7 +84,7 @@ def _fill(supplied: Supplied, fields: dict[str, Any]) -> None:
         supplied.text = response if type(response) is str else python_literal(response)
     elif supplied.error is None:
         if "response" not in fields:
-            raise Unreadable("the row has no `response`")
+            raise Unreadable(NO_RESPONSE)
         supplied.error = "the response is null"
 
 
