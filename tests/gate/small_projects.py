@@ -1,0 +1,44 @@
+"""Projects in the working folder that are small enough to self-check in milliseconds."""
+
+import os
+from pathlib import Path
+
+from instrument.banks import cases
+from instrument.core.files import UNDO
+from tests.support import write_json
+from tests.triggers.records import project
+
+MANIFEST = "fixtures/two-register/manifest.json"
+EDITS = [{"op": "remove", "path": "/items/0/key"}]
+CASE = {"name": "no-key", "expect": "ITEM_SHAPE", "rehash": True, "edits": EDITS}
+
+
+def put(file, content):
+    Path(file).parent.mkdir(parents=True, exist_ok=True)
+    Path(file).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def put_cases(file, *entries):
+    write_json(file, {"schema": "instrument.negative.v1", "cases": entries})
+
+
+def small_bank(tmp_path, monkeypatch):
+    """Put a bank at MANIFEST, and cut the built-in catalogue down to CASE."""
+    monkeypatch.chdir(tmp_path)
+    project(tmp_path)
+    os.mkdir("catalogue")
+    for name in ("shared", "two-register"):
+        put_cases(f"catalogue/{name}.json", CASE)
+    monkeypatch.setattr(cases, "_BUILT_IN", tmp_path / "catalogue")
+
+
+def watch_renames(monkeypatch):
+    """A list that says, of each rename, whether a kill just then would leave its folder to be recovered."""
+    seen, rename = [], os.replace
+
+    def watched(source, target):
+        seen.append(Path(target).with_name(UNDO).exists())
+        rename(source, target)
+
+    monkeypatch.setattr(os, "replace", watched)
+    return seen
