@@ -174,7 +174,7 @@ def _changes(file: str, fresh: dict[str, Any], exact: bool) -> Iterator[Finding]
         yield Finding("RECORD_STALE", why, file=file)
         return
     for each in differences(saved.fields, fresh):
-        if each.field == "runtime.version" and not exact and _allowed(saved.fields, fresh):
+        if each.pointer == ("runtime", "version") and not exact and _allowed(saved.fields, fresh):
             finding = Finding("RECORD_RUNTIME", each.message, Severity.NOTE, pointer=each.pointer)
         else:
             message = each.message + (_RAW_BYTES if each.field == "manifest_sha256" else "")
