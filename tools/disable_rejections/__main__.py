@@ -36,7 +36,9 @@ def _require(run: CompletedProcess[str], complaint: str) -> None:
         raise Stop("\n".join([complaint, *(run.stdout + run.stderr).splitlines()[-30:]]))
 
 
-def _baseline_and_control(copy: Path, jobs: int) -> list[tuple[float, str, list[str]]]:
+def _baseline_and_control(
+    copy: Path, tests: tuple[str, ...], jobs: int
+) -> list[tuple[float, str, list[str]]]:
     """Each test's time, name and sites, quickest first."""
     control = copies.plain_copy(copy, copy.parent / "control")
     copies.append(control / copies.PINNED_FILE, "# A comment, which changes no behaviour.\n")
@@ -44,22 +46,23 @@ def _baseline_and_control(copy: Path, jobs: int) -> list[tuple[float, str, list[
     reached.touch()
     variables = {RECORD: str(record), REACHED: str(reached)}
     with ThreadPoolExecutor(jobs) as pool:
-        baseline = pool.submit(copies.run_pytest, copy, f"-p{__package__}.recording", **variables)
-        commented = pool.submit(copies.run_pytest, control)
+        baseline = pool.submit(copies.run_pytest, copy, f"-p{__package__}.recording", *tests, **variables)
+        commented = pool.submit(copies.run_pytest, control, *tests)
     _require(baseline.result(), "tests fail with nothing disabled; run `make regenerate`, or repair them")
     _require(commented.result(), f"a comment in {copies.PINNED_FILE} fails tests, so the pin is not held")
     return sorted(tuple(json.loads(line)) for line in record.read_bytes().splitlines())
 
 
-def _outcomes(copy: Path, sites: list[Site], jobs: int) -> dict[str, list[str]]:
-    record = _baseline_and_control(copy, jobs)
+def _outcomes(copy: Path, sites: list[Site], tests: tuple[str, ...], jobs: int) -> dict[str, list[str]]:
+    record = _baseline_and_control(copy, tests, jobs)
     click.echo(f"the baseline and the comment-only control survive {len(record):,} tests")
-    tests = {site.key: [test for _, test, reached in record if site.key in reached] for site in sites}
+    reaching = {site.key: [test for _, test, reached in record if site.key in reached] for site in sites}
     plan = copy.with_name("plan.json")
     seconds = {test: taken for taken, test, _ in record}
-    plan.write_text(json.dumps({"jobs": jobs, "seconds": seconds, "tests": tests}), encoding="utf-8")
+    plan.write_text(json.dumps({"jobs": jobs, "seconds": seconds, "tests": reaching}), encoding="utf-8")
     _require(
-        copies.run_pytest(copy, f"-p{__package__}.forking", **{PLAN: str(plan)}), "the mutants did not run"
+        copies.run_pytest(copy, f"-p{__package__}.forking", *tests, **{PLAN: str(plan)}),
+        "the mutants did not run",
     )
     outcomes = json.loads(copy.with_name("outcomes.json").read_bytes())
     return {site.key: outcomes.get(site.key, [UNREACHED, ""]) for site in sites}
@@ -95,10 +98,13 @@ def _report(sites: list[Site], outcomes: dict[str, list[str]]) -> int:
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--only", is_flag=True, help="Take only the sites in the files and folders that follow.")
+@click.option("--tests", multiple=True, help="A test file or folder, in place of all the tests.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count() or 1, help="Processes to run at once.")
 @click.option("--list", "list_only", is_flag=True, help="Print the sites and run nothing.")
 @save_option
-def main(paths: tuple[Path, ...], only: bool, jobs: int, list_only: bool, save: bool) -> None:
+def main(
+    paths: tuple[Path, ...], only: bool, tests: tuple[str, ...], jobs: int, list_only: bool, save: bool
+) -> None:
     """Disable each rejection in turn, in a copy of the tree, and require some test to fail.
 
     Exits with 1 if a mutant is not killed, and with 2 if the baseline or the control fails.
@@ -118,7 +124,7 @@ def main(paths: tuple[Path, ...], only: bool, jobs: int, list_only: bool, save: 
         for test, reason in copies.LEFT_OUT.items():
             click.echo(f"left out {test}: {reason}")
         copies.make_switchable(copy, texts)
-        killed = _report(sites, _outcomes(copy, sites, jobs))
+        killed = _report(sites, _outcomes(copy, sites, tests, jobs))
     click.echo(f"took {time.perf_counter() - start:.0f} s")
     if save:
         counts = {"statements": kinds[STATEMENT], "keywords": kinds[KEYWORD]}
