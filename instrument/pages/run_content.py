@@ -154,7 +154,10 @@ def _published(document: Json) -> Content:
 
 def _published_card(row: Json) -> Card:
     worker, verifier = row["worker"] or {}, row["verifier"] or {}
-    checks = ", ".join(f"{check['id']} {check['status']}" for check in verifier.get("checks", ()))
+    checks = ", ".join(
+        f"{check.get('id', '(unnamed)')} {check.get('status', '(no status)')}"
+        for check in verifier.get("checks", ())
+    )
     fields = {
         "worker": worker.get("id"),
         "status": worker.get("status"),

@@ -164,6 +164,12 @@ def test_a_published_record_that_is_not_bound(path, value, words, published, tmp
     assert refused.code == "RUN_BINDING" and words in str(refused)
 
 
+def test_a_published_check_may_lack_its_fields(published, cli, tmp_path):
+    published["attempts"][0]["verification"]["checks"] = [{"id": "lint"}, {"status": "passed"}]
+    shown = cli("report", write_json(tmp_path / "r.json", published)).out
+    assert "lint (no status), (unnamed) passed" in shown
+
+
 def test_published_errors_pass_through_and_escalation_is_inconclusive(published, tmp_path):
     published["attempts"][0]["verification"]["recommendation"] = "escalate"
     published["attempts"][1] |= {
