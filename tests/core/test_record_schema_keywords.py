@@ -1,0 +1,97 @@
+"""Each assertion in the schemas of baselines, uploads, physics trials and suites refuses a value."""
+
+import pytest
+
+from instrument.core.schemas import schema
+from instrument.core.strict_json import Number
+from tests.core.samples import replaced
+from tests.core.test_schema_keywords import misshapen, pointer_to
+from tests.support import FIXTURES, read_json, refusal
+
+UPLOAD = {"schema": "instrument.audit-upload.v1", "file": "data-keys.csv", "sha256": "0" * 64}
+WAIVER = {"row_sha256": "0" * 64, "code": "KEY_MISMATCH", "item_id": "one", "reason": "known"}
+BASELINE = {"schema": "instrument.baseline.v1", "waivers": [WAIVER]}
+POINT = {"t_ms": 0, "block": [0, 0], "pusher": [0, 0]}
+OBSERVATION = {"path": [POINT], "error": None, "limits": {}}
+SETTING = {
+    "id": "push-block",
+    "objective": "block-to-goal",
+    "delay_ms": 0,
+    "start_x_mm": 0,
+    "start_y_mm": 0,
+    "friction_milli": 500,
+    "mass_g": 500,
+    "goal_x_mm": 250,
+    "goal_y_mm": 0,
+    "goal_radius_mm": 20,
+}
+SCENARIO = read_json(FIXTURES / "agent" / "scenario.json") | {"protected": ["/files"]}
+SUITE = {
+    "id": "one",
+    "family_id": "tests",
+    "template_id": "sample",
+    "subject": "f",
+    "pairs": [{"arguments": [1], "expected": 1}],
+    "equality": "typed",
+    "parameters": ["a"],
+    "spec_sha256": "0" * 64,
+}
+
+UPLOAD_FAULTS = {"": [{}], "schema": ["other"], "file": [1, "keys.csv", "data-a/b", "data-" + "a" * 101]}
+BASELINE_FAULTS = {
+    "": misshapen(BASELINE, ""),
+    "schema": ["other"],
+    "waivers": [1],
+    "waivers 0": misshapen(BASELINE, "waivers 0"),
+    "waivers 0 row_sha256": [1, "0"],
+    "waivers 0 code": [1],
+    "waivers 0 item_id": [1],
+    "waivers 0 reason": [1],
+}
+OBSERVATION_FAULTS = {
+    "": misshapen(OBSERVATION, ""),
+    "path": [1, [POINT] * 101],
+    "path 0": misshapen(OBSERVATION, "path 0"),
+    "path 0 t_ms": ["0", -1, 5001],
+    "path 0 block": [1, [0], [0, 0, 0]],
+    "path 0 pusher 1": ["0", -1_000_000_001, 1_000_000_001],
+    "error": [1],
+    "limits": [1],
+}
+SETTING_FAULTS = {
+    "": misshapen(SETTING, ""),
+    "id": [1, "other"],
+    "objective": [1, "other"],
+    "delay_ms": ["0", -1, 201],
+    "start_x_mm": ["0", -31, 31],
+    "start_y_mm": ["0", -31, 31],
+    "friction_milli": ["500", 199, 901],
+    "mass_g": ["500", 99, 2001],
+    "goal_x_mm": ["250", Number("250.0"), 251],
+    "goal_y_mm": ["0", Number("0.0"), False, 1],
+    "goal_radius_mm": ["20", Number("20.0"), 21],
+}
+TABLES = [
+    ("audit-upload", UPLOAD, "RECORD_SHAPE", UPLOAD_FAULTS),
+    ("baseline", BASELINE, "BASELINE_FORMAT", BASELINE_FAULTS),
+    ("physics-observation", OBSERVATION, "RECORD_SHAPE", OBSERVATION_FAULTS),
+    ("physics-setting", SETTING, "RECORD_SHAPE", SETTING_FAULTS),
+    ("scenario", SCENARIO, "SCENARIO", {"protected 0": [1, "files"]}),
+    ("suite-item", SUITE, "SUITE_SUBJECT", {"subject": [1, "", "f" * 201]}),
+    ("suite-item", SUITE, "INPUT_SHAPE", {"parameters": [1, []]}),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "sample", "pointer", "code", "values"),
+    [
+        pytest.param(name, sample, pointer_to(path), code, values, id=f"{name}-{path}")
+        for name, sample, code, faults in TABLES
+        for path, values in faults.items()
+    ],
+)
+def test_a_bad_value_gives_one_finding_with_its_code_and_place(name, sample, pointer, code, values):
+    assert schema(name).accepts(sample)
+    for value in values:
+        findings = refusal(schema(name).check, replaced(sample, pointer, value)).findings
+        assert [(finding.code, finding.pointer) for finding in findings] == [(code, pointer)], value

@@ -1,0 +1,56 @@
+"""A port, a database or an upload that the workbench cannot use is refused with the reason."""
+
+import io
+import json
+import socket
+import tempfile
+from types import SimpleNamespace
+
+import pytest
+
+from instrument.core.findings import Finding
+from tests.support import refusal
+from tests.web.clients import need
+
+
+@pytest.fixture(autouse=True)
+def quick_hashes(monkeypatch):
+    need()
+    from argon2 import PasswordHasher
+
+    quick = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+    monkeypatch.setattr("instrument.web.accounts.PasswordHasher", lambda: quick)
+
+
+def test_a_port_that_is_taken(tmp_path):
+    from instrument.web.app import serve
+
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        port = holder.getsockname()[1]
+        (finding,) = refusal(serve, tmp_path, port=port, announce=pytest.fail).findings
+    assert finding.code == "WEB_START"
+    assert finding.message.startswith(f"cannot listen on 127.0.0.1 port {port}: address already in use")
+
+
+def test_a_database_that_is_emptied_meanwhile(tmp_path):
+    from instrument.web.accounts import Accounts
+
+    accounts = Accounts(file := tmp_path / "workbench.sqlite3")
+    file.write_bytes(b"")
+    assert refusal(accounts.has_admin).findings == (
+        Finding("OUTPUT_IO", "cannot use the database: no such table: members"),
+    )
+
+
+@pytest.mark.parametrize("items", [[], {"path": "../items.jsonl"}], ids=["inline", "outside"])
+def test_an_items_file_that_has_no_place_beside_its_manifest(tmp_path, monkeypatch, items):
+    from instrument.web.workbench import Workbench
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    manifest = json.dumps({"schema": "instrument.manifest.v1", "items": items}).encode()
+    uploads = ("manifest.json", io.BytesIO(manifest)), [], ("items.jsonl", io.BytesIO(b"{}\n"))
+    refused = refusal(Workbench(tmp_path).grade, SimpleNamespace(organization=1), *uploads)
+    assert refused.findings == (
+        Finding("WEB_REQUEST", "an items file goes with a manifest that names one inside its folder"),
+    )
+    assert not list(tmp_path.rglob("items.jsonl"))
