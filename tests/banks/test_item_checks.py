@@ -43,7 +43,7 @@ def test_an_item_is_measured_before_it_is_put_to_its_schema(monkeypatch):
 
 
 def test_a_lone_surrogate_is_refused_wherever_an_item_comes_from():
-    pair, faulty = pair_for(SUITE_SPEC), replaced(suite("one"), ("pairs", 0, "expected"), "\ud800")
+    pair, faulty = pair_for(SUITE_SPEC), suite("one") | {"subject": "\ud800"}
     (direct,) = refusal(items.check_fields, pair, faulty).findings
     ((_, inline),) = rows.judge_inline(pair, [faulty]).findings
     ((_, in_a_file),) = judged(encoded(faulty), SUITE_SPEC).findings

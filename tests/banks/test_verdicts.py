@@ -122,6 +122,17 @@ def test_a_repeated_id_is_found_within_a_block_and_across_blocks(tmp_path, monke
     )
 
 
+def test_a_repeated_id_comes_before_the_same_items_other_faults():
+    found = verify(encoded(manifest([item(), item(key=0)]))).findings
+    assert [each.code for each in found] == ["DUPLICATE_ITEM_ID", "KEY_MISMATCH"]
+
+
+def test_an_items_file_that_is_spoiled_after_verification_is_refused_when_read_again(tmp_path):
+    bank = open_bank(file_bank(tmp_path, ITEMS))
+    (tmp_path / "items.jsonl").write_bytes(b"{")
+    assert refusal(list, bank.items()).code == "MANIFEST_JSON"
+
+
 def test_findings_come_in_the_order_of_their_items():
     faulty = [item("one", key=0), item("one"), item("two") | {"id": "edited"}]
     assert [each.code for each in verify(encoded(manifest(faulty))).findings] == [
