@@ -67,6 +67,7 @@ def test_a_table_shows_each_step_at_its_depth():
         ("a = -7\na //= 2", -4),
         ("a = -7\na %= 3", 2),
         ("a = 7\na *= 0", 0),
+        ("b = 7\na = b", 7),
         ("a = 1\nwhile a < 9: a *= 2", 16),
         ("a = 1\nfor _ in range(-1): a = 0", 1),
         (f"a = {1 - 10**18}\na -= 1", -(10**18)),
@@ -182,3 +183,9 @@ def test_the_statement_that_nests_too_deep_is_named(monkeypatch):
     found = faults(MACHINE.check_size, {"program": [ADD, {"body": [{"else": [{"then": [ADD]}]}]}]})
     pointer = ("program", 1, "body", 0, "else", 0)
     assert found == [Finding("NESTING_LIMIT", "blocks are nested more than 2 deep", pointer=pointer)]
+
+
+def test_blocks_side_by_side_all_count(monkeypatch):
+    monkeypatch.setattr(limits, "MACHINE_STATEMENTS", 3)
+    found = faults(MACHINE.check_size, {"program": [{"body": [ADD]}, {"body": [ADD]}]})
+    assert [fault.code for fault in found] == ["PROGRAM_LENGTH"]

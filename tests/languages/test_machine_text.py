@@ -34,7 +34,7 @@ for i in range(3):
         a = b
     elif a >= 0:
         a -= 1
-    elif 1 < a:
+    elif 1 < diff:
         a *= 2
     else:
         if a == 2:
@@ -170,6 +170,19 @@ def test_the_first_constants_of_new_names_are_the_inputs(lines, inputs, program)
 )
 def test_a_syntax_fault_says_what_and_where(marked, message):
     assert source_faults(MACHINE, marked) == [at_mark(marked, "SOURCE_SYNTAX", message)]
+
+
+@pytest.mark.parametrize(
+    ("marked", "found"),
+    [
+        ("def f(a):\n    a += 1\n        @a += 1\n    return a", "an indented block"),
+        ("def f(a):\n    a += 1\n@return a", "the end of a block"),
+    ],
+)
+def test_unexpected_indentation_is_named_and_placed(marked, found):
+    (fault,) = faults(reading.read_function, unmarked(marked))
+    assert fault == at_mark(marked, "SOURCE_SYNTAX", fault.message)
+    assert fault.message.startswith(f"found {found}; expected ")
 
 
 def test_a_fault_in_a_function_has_its_place():

@@ -7,6 +7,7 @@ from instrument.languages.machine import RegisterMachine
 from instrument.languages.machine.reading import read_function, read_listing
 from instrument.languages.prompts import check_listing, shown_program
 from instrument.languages.suite import SuiteSpec
+from instrument.languages.two_register import TwoRegister, text
 from tests.languages.places import faults
 
 PROGRAM = "a = 1\na += 2\nprint(a)\n"
@@ -36,6 +37,7 @@ def test_the_program_is_a_whole_fence_or_runs_from_statement_to_statement(prompt
         ("What is printed?", "shows no program"),
         ("So:\n  a = 1\n```\nb = 2\n```", "shows code in more than one place: `a = 1` and `b = 2`"),
         ("a = 1\n```\nb = 2\n```\nc = 3", "shows code in more than one place: `a = 1` and `b = 2`"),
+        (PROGRAM.replace("+=", "**="), "shows `a **= 2` where the item has `a += 2`"),
         (PROGRAM.replace("2", "3"), "shows `a += 3` where the item has `a += 2`"),
         (PROGRAM.replace("a += 2\n", ""), "shows `print(a)` where the item has `a += 2`"),
         (
@@ -65,7 +67,7 @@ def test_a_prompt_that_shows_something_else_is_told_what(prompt, reason):
 )
 def test_a_program_is_not_the_same_as_its_beginning(shown, own, reason):
     item = {"prompt": shown, "text": own}
-    found = faults(check_listing, item, lambda text: {"text": text}, lambda each: each["text"])
+    found = faults(check_listing, item, lambda lines: {"text": lines}, lambda each: each["text"])
     assert found == mismatch(reason)
 
 
@@ -75,3 +77,11 @@ def test_the_prompt_of_a_suite_shows_its_subject_by_name():
     assert faults(SuiteSpec().check_prompt, suite | {"prompt": f"Test this:\n{source}"}) == []
     found = faults(SuiteSpec().check_prompt, suite | {"prompt": source.replace("f(", "g(")})
     assert found == mismatch("shows `def g(n):` where the item has `def f(n):`")
+
+
+def test_a_two_register_prompt_shows_its_program():
+    source = "a = 1\nb = 2\na %= 4\nprint(a)\n"
+    item = text.read_listing(source)
+    assert faults(TwoRegister().check_prompt, item | {"prompt": source}) == []
+    found = faults(TwoRegister().check_prompt, item | {"prompt": source.replace("2", "3")})
+    assert found == mismatch("shows `b = 3` where the item has `b = 2`")

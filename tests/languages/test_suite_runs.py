@@ -160,10 +160,10 @@ def test_a_table_shows_each_run_and_its_verdict():
 
 
 def test_a_suite_with_no_program_is_only_listed():
-    item = suite((1, "x", None))
+    item = suite((1, "x", [None]))
     assert (LANGUAGE.run(item), faults(LANGUAGE.check_key, item, None)) == (([], None), [])
     assert LANGUAGE.tabulate(item, [], None) == TraceTable(
-        ("pair", "call", "expected"), (("0", "f(1, 'x')", "None"),), "none, as there is no program to run"
+        ("pair", "call", "expected"), (("0", "f(1, 'x')", "[None]"),), "none, as there is no program to run"
     )
 
 

@@ -103,3 +103,10 @@ def test_reading_resumes_at_the_next_statement():
 def test_one_fault_more_than_can_be_shown_is_enough(monkeypatch, statement, count, reported):
     monkeypatch.setattr(limits, "FINDINGS", 2)
     assert len(source_faults(LANGUAGE, "".join(map(statement.format, range(count))))) == reported
+
+
+def test_a_missing_return_is_placed_where_it_should_stand():
+    marked = f"def f(n):\n    n += 1\n@\n\n\n{SUITE}"
+    message = "found the end of a block; expected `return`"
+    (fault,) = source_faults(LANGUAGE, marked)
+    assert fault == at_mark(marked, "SOURCE_SYNTAX", message)
