@@ -120,11 +120,11 @@ class _Rendering:
                     self.locked.update(offsets[label])
             # Marking a place hides a line's last two spaces from the parser, which then misses that break.
             elif child.type == "hardbreak" or (
-                child.type == "softbreak" and token.content.endswith("  ", 0, at)
+                child.type == "softbreak" and token.content[at - 2 : at] == "  "
             ):
-                self._raw("<br>", offsets[at : at + 1] * len("<br>"))
+                self._raw("<br>", [offsets[at]] * len("<br>"))
             elif child.type == "softbreak":
-                self._raw(" ", offsets[at : at + 1])
+                self._raw(" ", [offsets[at]])
             elif child.type == "html_inline" or child.info == "entity":
                 text = child.markup or child.content
                 self._raw(text, offsets[at : at + len(text)])
@@ -136,7 +136,6 @@ class _Rendering:
                 elif child.type == "text_special":
                     at += len(child.markup) - len(child.content)
                 self._text(child.content, offsets[at : at + len(child.content)])
-                at += len(child.content)
 
     def _text(self, text: str, offsets: list[int]) -> None:
         for char, offset in zip(text, offsets, strict=False):

@@ -49,7 +49,7 @@ class Prose:
     def figures_within(self, start: int, end: int) -> list[Figure]:
         return self.figures[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
-    def stands_alone(self, figure: Figure, *, before: bool, after: bool) -> bool:
+    def stands_alone(self, figure: Figure, *, before: bool = False, after: bool = False) -> bool:
         """False for the number in `gpt-4`, `all-in-one` or `two-register`, on the sides asked about."""
         head = self.text[max(figure.start - 2, 0) : figure.start]
         tail = self.text[figure.end : figure.end + 2]
@@ -64,8 +64,8 @@ class Prose:
                 self._blocks[part.end : whole.start] in (" of ", " out of ", " of the ", " of all ")
                 and self.is_edge(part.start)
                 and self.is_edge(whole.end)
-                and self.stands_alone(part, before=True, after=False)
-                and self.stands_alone(whole, before=False, after=True)
+                and self.stands_alone(part, before=True)
+                and self.stands_alone(whole, after=True)
             ):
                 yield part, whole
 
@@ -147,7 +147,7 @@ class Phrase:
         whole = (
             prose.is_edge(first.start - len(self.literals[0]))
             and prose.is_edge(offset)
-            and prose.stands_alone(first, before=not self.literals[0], after=False)
-            and prose.stands_alone(found[-1], before=False, after=not self.literals[-1])
+            and prose.stands_alone(first, before=not self.literals[0])
+            and prose.stands_alone(found[-1], after=not self.literals[-1])
         )
         return found if whole else []

@@ -121,6 +121,7 @@ def test_a_figure_in_another_unit(stated, true, agrees):
         ("+.5", "10", "+10.0"),
         ("ten", "105", "one hundred five"),
         ("Ten", "-21", "Minus twenty-one"),
+        ("ten", "-1", "minus one"),
         ("minus two", "0", "zero"),
         ("a hundred and one", "205", "two hundred and five"),
         ("A HUNDRED AND ONE", "205", "TWO HUNDRED AND FIVE"),

@@ -78,6 +78,8 @@ def test_what_hides_the_rest_is_named(source, unclosed):
         ("a<br>1 2", "a 1 2"),
         ("<pre>1 2  3\t4\n5</pre>6  7\n8", "\n1 2\n3\n4\n5\n6 7 8"),
         ("<pre><b>1</b>\n2", "\n1\n2"),
+        ("<b>1</b>\n2", "1 2"),
+        ("a 1&nbsp;b", "a 1 b"),
         ("<b>1\n2", "1 2"),
     ],
 )

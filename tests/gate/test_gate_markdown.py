@@ -42,6 +42,10 @@ def test_visible_text(source, text):
     "marked",
     [
         "«1»",
+        "«1»\n\n```",
+        "«1»\n\n\u00a0\n«1»",
+        "«1» | «1»\n-|-",
+        "«\0»|«1»\n-|-\n«\ufffd»|«1»",
         "«1»\n  «1»\n\n\n«1»",
         "«1»  \n«1»\\\n«1»",
         "\u00a0\n\u00a0\n«1»\n«1»",
@@ -85,6 +89,15 @@ def test_a_space_keeps_its_place(source, span):
     seen = visible_markdown(source)
     index = seen.text.index(" ")
     assert (seen.starts[index], seen.ends[index]) == span
+
+
+def test_a_break_between_blocks_is_placed_at_the_last_character_before_it():
+    seen = visible_markdown("abc\n\ndef")
+    assert (seen.text, list(seen.starts)) == ("\nabc\ndef\n", [0, 0, 1, 2, 2, 5, 6, 7, 7])
+
+
+def test_an_attribute_left_open_ends_at_the_next_apostrophe():
+    assert visible_markdown("<div title='a\n\nb'\n\nc").text.split() == ["c"]
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,7 @@ def test_places_and_lines(ending):
     ("source", "rewritable"),
     [
         ("7", True),
+        ("&fjlig;ord 7", True),
         ("a **12**% b", True),
         ("&minus;1&nbsp;000", True),
         ("> twenty\n> one", True),
@@ -133,6 +134,7 @@ def test_a_byte_that_is_no_character_is_kept():
     ("old", "number", "new"),
     [
         ("&minus;1&nbsp;000", "−2\u00a0000\u00a0000", "&minus;2&nbsp;000&nbsp;000"),
+        ("&minus; 1", "−2", "&minus; −2"),
         ("&minus; &#49;", "11", "&minus; 11"),
         ("&#8722; −1 &minus;", "−2", "&#8722; −2 &minus;"),
     ],

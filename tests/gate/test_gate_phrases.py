@@ -66,7 +66,7 @@ def test_ratios(text, ratios):
         ("{n} items", "all-in-one items", []),
         ("{n} items", "a -4 items, (a)-5 items, a b 6 items", [["-4"], ["5"], ["6"]]),
         ("top-{n}", "top-5", [["5"]]),
-        ("has {n}", "has two-register, has two-a", []),
+        ("has {n}", "has two-register, has two-a.", []),
         (
             "has {n}",
             "has 2-bit, has three- or has four-(a), has five a",
@@ -113,6 +113,9 @@ def test_a_figure_tied_to_something_outside_the_phrase(phrase, text, tied):
         ("has {n} items", "alphas ~9 items, has 9k items", [("9k", "n")]),
         ("has {n} items", "has 9k itemsets", []),
         ("has {n} items.", "has 9k items.Next", [("9k", "n")]),
+        ("got {a} of {b}.", "got 1 of 2k.Next", [("2k", "b")]),
+        ("got {a}, {b} items", "got 1, 2k itemsets", []),
+        ("has {n} good items", "has 9k good itemsets", []),
         ("has {n} x", "has 9k xs", []),
         ("has {n} (x)", "has 9k (x)s", [("9k", "n")]),
         ("has {n} items", "has 9 more items", []),
