@@ -122,6 +122,7 @@ def test_a_decimal_comma_is_explained_only_where_it_is_the_fault(expression, hin
         ("2 ** 4096", None, "NUMBER_LIMIT", BITS),
         ("0.5 ** 4096", None, "NUMBER_LIMIT", BITS),
         ("2 ** 4097", None, "NUMBER_LIMIT", BITS),
+        ("2 ** 1e300", None, "NUMBER_LIMIT", BITS),
         ("0." + "1" * 600, None, "NUMBER_LIMIT", "a number has more than 600 digits"),
         ("1e-401", None, "NUMBER_LIMIT", "a number has an exponent beyond 400"),
         ("1e" + "9" * 5000, None, "NUMBER_LIMIT", "a number has an exponent beyond 400"),

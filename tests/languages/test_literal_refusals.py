@@ -77,7 +77,9 @@ def test_code_is_named_for_what_it_is(marked, sight):
         "[1, ▸€]": "found U+20AC; expected a value or `]`",
         "▸\x1b": "found U+001B; expected a value",
         "(set)▸[": "found `[`; expected `(`",
+        "((set))(▸1)": "found `1`; expected `)`",
         "[[1], ▸(2": "found a `(` that is never closed",
+        "▸([1], 2": "found a `(` that is never closed",
         "[[▸{": "found a `{` that is never closed",
         "set▸(": "found a `(` that is never closed",
         "▸'a": "found a string that is never closed",
@@ -105,6 +107,7 @@ def test_a_slip_is_described(marked, message):
     ("read", "marked", "message"),
     [
         (read_call, "▸1", "found `1`; expected the name of a call"),
+        (read_call, "f(" + "[" * 32 + "1 ▸2", "found `2`; expected `,` or `]`"),
         (read_call, "f▸", "found the end of the text; expected `(`"),
         (read_call, "f(a=1, ▸2)", "found `2`; expected `)` or a keyword"),
         (read_call, "f(a=1, ▸a=2)", "the keyword `a` is given twice"),

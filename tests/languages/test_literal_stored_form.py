@@ -96,4 +96,5 @@ def test_a_scalar_counts_for_no_more_characters_than_its_shortest_literal_has(mo
     monkeypatch.setattr(limits, "LITERAL_CHARACTERS", 9)
     value = ["ab", 0xFFFF, {"bytes": "ffff"}, {"str": "eda080"}, None, True, {"float": "1.5"}]
     check_value(value)
+    check_value([*value, 7])
     assert_refused([*value, "a"], "more than 9 characters", (7,))

@@ -56,6 +56,9 @@ OTHER_SPELLINGS = {
     r"b'\777\x41\u0041\N{X}\X'": {"bytes": (b"\xffA" + rb"\u0041\N{X}\X").hex()},
     "'''a\r\nb\rc\\\nd\\\r\ne'''": "a\nb\ncde",
     "R'''a\r\nb\rc\\n'''": "a\nb\nc\\n",
+    r"b'\N{\x41}'": {"bytes": rb"\N{A}".hex()},
+    "[br'''a''', 'a\\'']": [{"bytes": "61"}, "a'"],
+    "{True, None, 0.5}": {"set": [None, True, {"float": "0.5"}]},
     r"Rb'\x41'": {"bytes": rb"\x41".hex()},
     "  # first\n1, \\\n [2,\n 3] # last\n\n": {"tuple": [1, [2, 3]]},
     "\n1": 1,
@@ -87,6 +90,7 @@ def test_arguments_may_be_laid_out_as_within_brackets(text, values):
         ("(1, 2)", [3, 6]),
         ("{2, 1}", [3, 6]),
         ("{1: 2, 3: 4}", [3, 9]),
+        ("['a' 'b', set()]", [3, 12]),
         ("-1", []),
     ],
 )
