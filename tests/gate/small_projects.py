@@ -1,12 +1,14 @@
 """Projects in the working folder that are small enough to self-check in milliseconds."""
 
+import json
 import os
 from pathlib import Path
 
 from instrument.banks import cases
+from instrument.banks.pairs import pair_for
+from instrument.banks.pins import current_pins
 from instrument.core.files import UNDO
-from tests.support import write_json
-from tests.triggers.records import project
+from tests.support import FIXTURES, read_json, write_json
 
 MANIFEST = "fixtures/two-register/manifest.json"
 EDITS = [{"op": "remove", "path": "/items/0/key"}]
@@ -23,9 +25,11 @@ def put_cases(file, *entries):
 
 
 def small_bank(tmp_path, monkeypatch):
-    """Put a bank at MANIFEST, and cut the built-in catalogue down to CASE."""
+    """Put a bank of one item at MANIFEST, and cut the built-in catalogue down to CASE."""
     monkeypatch.chdir(tmp_path)
-    project(tmp_path)
+    fields = read_json(FIXTURES / "two-register" / "manifest.json")
+    shortest = min(fields["items"], key=lambda item: len(item["program"]))
+    put(MANIFEST, json.dumps(fields | current_pins(pair_for(fields["language"])) | {"items": [shortest]}))
     os.mkdir("catalogue")
     for name in ("shared", "two-register"):
         put_cases(f"catalogue/{name}.json", CASE)

@@ -49,7 +49,10 @@ def at(line, code, message, *pointer):
 @pytest.mark.parametrize("inline", [True, False])
 def test_the_whole_record(inline):
     manifest = "bank/manifest.json"
-    copy(manifest) if inline else instrument.author(MANIFEST, manifest, items_file=True)
+    if inline:
+        copy(manifest)
+    else:
+        instrument.author(MANIFEST, manifest, items_file=True)
     expected, fields = instrument.verify(manifest, self_check=True).to_json(), read_json(manifest)
     del expected["findings"]
     expected["negative_checks"][0]["case_sha256"] = sha256(CASE_BYTES).hexdigest()

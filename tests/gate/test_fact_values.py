@@ -11,7 +11,7 @@ from instrument.core import limits
 from instrument.core.findings import Finding
 from instrument.gate.facts import Facts, Value
 from instrument.gate.setup import read_setup
-from tests.gate.small_projects import MANIFEST, put, small_bank
+from tests.gate.small_projects import CASE, MANIFEST, put, put_cases, small_bank
 from tests.support import read_json, write_json
 
 ROWS = ['{"k": true}', '{"k": 1}', '{"k": 1.0}', '{"k": "1"}', '{"k": 0.1, "d": {"e": 2}}', '{"k": NaN}']
@@ -119,10 +119,14 @@ def test_a_field_that_is_not_a_number(field, shown):
             'record = "r.json", count = "keys", where = {k = "1"}',
             'no row of r.json has the field "k" with a value like "1"',
         ),
+        (
+            'record = "l.json", count = "rows", where = {k = true}',
+            'no row of l.json has the field "k" with a value like true',
+        ),
     ],
 )
 def test_a_fact_without_a_value(fact, message):
-    put("l.json", "[1]")
+    put("l.json", '[{"k": "true"}]')
     assert outcome(fact) == fault(message)
 
 
@@ -203,19 +207,26 @@ def test_faults_of_a_record_stop_at_the_limit(monkeypatch):
     assert places(f"{CHECKS}, foreign = true") == [("GATE_ROW", "v.json", 1)] * 2
 
 
+def test_a_file_in_our_format_is_never_taken_as_it_is():
+    write_json("v.json", {"schema": "instrument.validation.v1", "n": 1})
+    assert places('record = "v.json", field = "n", foreign = true') == [("RECORD_STALE", "v.json", 1)]
+
+
 def test_our_own_record_must_be_current_even_if_called_foreign(tmp_path, monkeypatch):
     small_bank(tmp_path, monkeypatch)
     (file,) = instrument.record().files
     fact = f'validation = "{file}", count = "accepted_items", foreign = true'
-    assert outcome(fact) == whole(len(read_json(MANIFEST)["items"]))
+    assert outcome(fact) == whole(1)
     write_json(file, {"extra": 1} | read_json(file))
     assert places(fact) == [("RECORD_STALE", file, 2)]
 
 
 def test_a_bank_is_counted_and_its_drift_is_a_note(tmp_path, monkeypatch):
     small_bank(tmp_path, monkeypatch)
-    fields = read_json(MANIFEST)
-    write_json(MANIFEST, fields | {"instrument_sha256": "0" * 64})
+    put_cases("catalogue/shared.json", CASE | {"name": "other"})
+    write_json(MANIFEST, read_json(MANIFEST) | {"instrument_sha256": "0" * 64})
     facts = facts_of(*(f'manifest = "{MANIFEST}", count = "{c}"' for c in ("items", "negative_cases")))
-    assert facts.values == {"n": whole(len(fields["items"])), "m": whole(1)}
+    assert facts.values == {"n": whole(1), "m": whole(2)}
     assert [(each.code, each.severity) for each in facts.findings] == [("INSTRUMENT_HASH_MISMATCH", "note")]
+    earlier, _ = places('tests = "absent"', f'manifest = "{MANIFEST}", count = "items"')
+    assert earlier == ("GATE_FACT", "gate.toml", 5)
