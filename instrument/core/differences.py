@@ -25,7 +25,7 @@ def differences(saved: Any, fresh: Any, field: str = "", pointer: Pointer = ()) 
         yield from _members(saved, fresh, labels, pointer)
     elif (old := _by_name(saved)) is not None and (new := _by_name(fresh)) is not None:
         indexes = {name: index for index, name in enumerate(old)}
-        rows = {name: (f"{field}[{name}]", indexes.get(name, -1)) for name in new | old}
+        rows = {name: (f"{field}[{name}]", indexes.get(name)) for name in new | old}
         yield from _members(old, new, rows, pointer)
         if [name for name in old if name in new] != [name for name in new if name in old]:
             yield Difference(field, pointer, f"{field} is in another order")

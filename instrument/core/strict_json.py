@@ -141,7 +141,7 @@ def loads(text: str, code: str, *, nan: bool = False) -> Any:
         raise Refusal(code, message, **place_at(text, error.pos)) from None
     except _Constant as error:
         name = error.args[0]
-        offset = next((token.start() for token in _TOKEN.finditer(text) if token[0].startswith(name)), 0)
+        offset = next(token.start() for token in _TOKEN.finditer(text) if token[0].startswith(name))
         raise Refusal(code, f"not valid JSON: {name} is not a number", **place_at(text, offset)) from None
     except _RepeatedKey:
         raise _repeated_key(text) from None

@@ -81,6 +81,7 @@ def test_progress_is_heard_only_within_the_block():
     heard = []
     with listening(lambda *report: heard.append(report)):
         assert list(counted(range(1000), "reading", 1200)) == list(range(1000))
+        assert len(list(counted(range(499), "too few to report"))) == 499
         with listening(None):
             advance("silenced", 1)
         advance("writing", 3)

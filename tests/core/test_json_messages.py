@@ -84,6 +84,7 @@ def test_the_decoders_words_lose_their_dangling_end(monkeypatch, words):
             'the key "b" appears twice in one object; keep one',
             44,
         ),
+        ('{"a": 1, "a": 2}', "DUPLICATE_JSON_KEY", 'the key "a" appears twice in one object; keep one', 15),
         ('[{"a": [0]}]', "CODE", "JSON nested more than 2 deep", 8),
         ('[[], {}, "]]", [[]]]', "CODE", "JSON nested more than 2 deep", 17),
     ],
@@ -106,6 +107,11 @@ def test_a_canonical_row_is_bounded_in_depth_too(monkeypatch, text):
 def test_siblings_and_brackets_in_strings_add_no_depth(monkeypatch):
     monkeypatch.setattr(limits, "JSON_DEPTH", 2)
     assert loads('[[], {}, ["[{"], {}]', "CODE") == [[], {}, ["[{"], {}]
+
+
+def test_a_closed_value_gives_back_one_level(monkeypatch):
+    monkeypatch.setattr(limits, "JSON_DEPTH", 3)
+    assert refusal(loads, "[[[],[[]]]]", "CODE").findings[0].column == 7
 
 
 def test_an_integer_of_too_many_digits_keeps_its_text(monkeypatch):

@@ -128,6 +128,17 @@ def test_an_interruption_is_not_hidden_by_a_refusal_to_put_back(folder, monkeypa
     assert refusal(check_finished, folder / "a").code == "OUTPUT_UNFINISHED"
 
 
+def test_an_interruption_is_not_hidden_by_a_failure_to_put_back(folder, monkeypatch):
+    def fail_and_interrupt():
+        monkeypatch.setattr(os, "replace", failing)
+        raise KeyError
+
+    before_the_last_rename(monkeypatch, fail_and_interrupt)
+    with pytest.raises(KeyError):
+        write(folder)
+    assert refusal(check_finished, folder / "a").code == "OUTPUT_UNFINISHED"
+
+
 @pytest.mark.parametrize(
     ("names", "alone", "kept", "published"),
     [("c", "", 0, False), ("ac", "", 1, True), ("ac", "c", 1, False), ("abc", "a", 1, True)],

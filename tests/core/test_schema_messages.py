@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from instrument.core import grammars, limits
+from instrument.core import grammars, limits, schemas
 from instrument.core.findings import Finding
 from instrument.core.schemas import Schema, schema
 from tests.support import refusal
@@ -36,9 +36,14 @@ SMALL = {
         "both": {"allOf": [{"type": "null"}, {"x-code": "NAME", "type": "boolean"}]},
         "child": {"$ref": "#"},
         "any": {},
+        "text": {"$ref": "#/$defs/title"},
+        "pair": {"prefixItems": [{}], "items": {"type": "null"}},
         LONG: {"type": "null"},
     },
-    "$defs": {"name": {"title": "a name", "x-code": "NAME", "type": "string", "pattern": r"^\w+$"}},
+    "$defs": {
+        "name": {"title": "a name", "x-code": "NAME", "type": "string", "pattern": r"^\w+$"},
+        "title": {"type": "string"},
+    },
 }
 
 
@@ -54,6 +59,8 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def small(folder, monkeypatch):
     monkeypatch.setattr(grammars, "FOLDER", folder)
+    # The second validator is built afresh, so that no test depends on which ran before it.
+    schemas._strict_validator.cache_clear()
     return Schema("small.schema.json")
 
 
@@ -84,6 +91,9 @@ def small(folder, monkeypatch):
         ({"names": ["a", 1]}, "NAME", ("names", 1), "names[1] is 1; expected a name"),
         ({"counts": [1, True]}, "COUNT", ("counts", 1), "counts[1] is true; expected a count"),
         ({"counts": ["a"] * 3}, "SHAPE", ("counts",), "counts is a list of 3; expected a short list"),
+        ({"counts": [1.0]}, "COUNT", ("counts", 0), "counts[0] is 1.0; expected a count"),
+        ({"text": 1}, "SHAPE", ("text",), "text is 1; expected a thing"),
+        ({"pair": [1, 1]}, "SHAPE", ("pair", 1), "pair[1] is 1; expected a thing"),
         ({"both": 1}, "NAME", ("both",), "both is 1; expected a thing"),
         (
             {"child": {"title": "a\n"}},
@@ -112,7 +122,8 @@ def test_both_validators_take_a_valid_value(small):
 def test_a_lone_surrogate_is_left_to_the_second_validator_unless_ruled_out(small):
     value = {"any": LONE}
     assert (small.accepts(value), small.accepts(value, encodable=True)) == (False, True)
-    assert small.check(value) is None
+    assert small.check(value) is small.check({"text": LONE}, encodable=True) is None
+    assert refusal(small.check, {"text": LONE}).findings[0].pointer == ("text",)
 
 
 def test_the_faults_of_one_value_are_bounded(small, monkeypatch):

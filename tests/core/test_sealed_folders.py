@@ -67,6 +67,7 @@ def test_a_folder_is_opened_by_its_name_or_its_records(folder, sealed):
 def test_a_record_must_fit_its_schema(folder):
     finding = refusal(open_sealed, folder, "run").findings[0]
     assert (finding.code, finding.file, finding.line) == ("RECORD_SHAPE", str(folder / "record.json"), 1)
+    assert "lacks the field" in finding.message
 
 
 def test_a_record_must_be_encodable(folder, sealed):

@@ -11,6 +11,8 @@ GRAMMAR = r"""
 sum: WORD (("+" | "-") WORD)*
 pair: "(" WORD ")"
 rows: WORD BREAK WORD TAB
+block: WORD (INDENT | "+")
+%declare INDENT
 WORD: /[a-z]+/
 BREAK: /\n/
 TAB: /\t/
@@ -30,7 +32,7 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def parser(folder, monkeypatch):
     monkeypatch.setattr(grammars, "FOLDER", folder)
-    return grammars.parser("small.lark", "sum", "pair", "rows", propagate_positions=True)
+    return grammars.parser("small.lark", "sum", "pair", "rows", "block", propagate_positions=True)
 
 
 def test_a_text_is_parsed_from_the_chosen_start_with_the_given_options(parser):
@@ -56,6 +58,7 @@ def test_a_terminal_is_read_from_its_grammar(parser):
         ("pair", "(a) ?", 5, "found `?`; expected the end of the text"),
         ("pair", "(a " + "b" * 21, 4, f"found `{'b' * 17}...`; expected `)`"),
         ("pair", "(\n", 2, "found a line break; expected a word"),
+        ("block", "a", 2, "found the end of the text; expected `+` or `INDENT`"),
         ("rows", "a\t", 2, "found white space; expected a line break"),
     ],
 )
