@@ -82,8 +82,8 @@ class Language(ABC):
 
     def states_key(self, item: Item, answer: str) -> bool:
         """Whether a second party's answer, given alone, agrees with the key."""
-        # A comma may only set off thousands: `1,5` is one and a half in many places, and never 15.
-        number = re.fullmatch(r"([-−+]?)([0-9]{1,41}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,12})(?:\.0*)?", answer)
+        # A comma among digits sets off thousands: `1,5` is one and a half in many places, and never 15.
+        number = re.fullmatch(r"([-−+]?)([0-9]{1,41}|[1-9][0-9,]{0,36},[0-9]{3})(?:\.0*|,)?", answer)
         return (
             number is not None
             and int(number[2].replace(",", "")) * (1 if number[1] in "+" else -1) == item["key"]

@@ -157,6 +157,8 @@ def test_a_prompt_that_shows_the_expression(prompt):
     ("item", "reason"),
     [
         ({"prompt": "2+3"}, ONCE),
+        ({"prompt": "5 x 2 + 3"}, PART),
+        ({"prompt": "2 + 3 · (1 + 4)"}, PART),
         ({"prompt": "2 + 3 or 2 + 3"}, ONCE),
         ({"expression": "1", "prompt": "11"}, ONCE),
         ({"prompt": "-2 + 3"}, PART),

@@ -35,6 +35,8 @@ def test_an_item_is_stored_as_given_and_its_key_is_its_output():
         ("\N{MINUS SIGN}3", -3),
         ("3.", 3),
         ("3.00", 3),
+        ("3,", 3),
+        ("1,23,456", 123456),
         ("1234", 1234),
         ("999999999999999999", 10**18 - 1),
         ("-1,234.0", -1234),
@@ -47,7 +49,7 @@ def test_an_answer_states_one_integer(answer, key):
 
 @pytest.mark.parametrize(
     "answer",
-    ["", "three", "3.5", "--3", "3 or 4", "0,3", "3,", "0,003", "0" * 5000 + "3"],
+    ["", "three", "3.5", "--3", "3 or 4", "0,3", "0,003", "0" * 5000 + "3"],
     ids=lambda answer: answer[:9],
 )
 def test_anything_else_states_no_key(answer):

@@ -16,8 +16,8 @@ _LINE = re.compile(
     r"^[^\S\n]*+(?=[^#\s])(?:([A-Za-z][\w./-]*+):[ \t]*+)?([^#\n=]*+)(?:=[ \t]*+([^#\n]*+))?", re.MULTILINE
 )
 # What may not touch the expression in a prompt, since it would make it part of a longer one.
-_BEFORE = re.compile(r"(?:[-−–+*×/÷%^(\[]|[0-9][.,]?|[)\]])[ \t]*$|\.\Z")
-_AFTER = re.compile(r"[ \t]*(?:[-−–+*×/÷%^)\]]|[.,]?[0-9]|[(\[][ \t]*[-0-9])|\w|!")
+_BEFORE = re.compile(r"(?:[-−–+*×/÷%^(\[]|[0-9][.,]?|[)\]]|[0-9)][ \t]*[xX·⋅])[ \t]*$|\.\Z")
+_AFTER = re.compile(r"[ \t]*(?:[-−–+*×/÷%^)\]]|[.,]?[0-9]|[(\[][ \t]*[-0-9]|[xX·⋅][ \t]*[0-9(])|\w|!")
 
 
 class Arithmetic(Language):
