@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from instrument.audit.expressions import judge_expression
-from instrument.audit.rows import Fields, Layout, as_text
+from instrument.audit.rows import Fields, Layout, cell_text
 from instrument.audit.solutions import judge_solution
 from instrument.audit.suite_layouts import SUITE_FIELDS, assert_layouts, call_layouts
 from instrument.audit.verdicts import Judgement
@@ -75,7 +75,7 @@ def _fitting_layouts(
     sample: Sequence[Fields], names: list[str], roles: dict[str, str], chosen: dict[str, str]
 ) -> Iterator[Layout]:
     def mostly(name: str, test: Callable[[str], object]) -> bool:
-        texts = [text for row in sample if (text := as_text(row.get(name)))]
+        texts = [text for row in sample if (text := cell_text(row.get(name)))]
         return bool(texts) and 2 * sum(bool(test(text)) for text in texts) >= len(texts)
 
     if not chosen.keys() & {"key", "expression"}:
@@ -131,7 +131,7 @@ def _expression(layout: Layout, row: Fields) -> Judgement:
 def _prefix_expression(layout: Layout, row: Fields) -> Judgement:
     listed = row.get("numbers")
     if isinstance(listed, list):
-        numbers = [as_text(each) or describe(each) for each in listed]
+        numbers = [cell_text(each) or describe(each) for each in listed]
     else:
         numbers = re.split(r",?\s++", layout.required(row, "numbers").strip().strip("[]").strip())
     return judge_expression(layout.required(row, "expression"), layout.required(row, "key"), numbers)

@@ -7,7 +7,7 @@ from typing import Any
 from instrument.audit.verdicts import Judgement
 from instrument.banks.pairs import ARITHMETIC
 from instrument.core.findings import Refusal
-from instrument.core.strict_json import Number, describe
+from instrument.core.strict_json import as_text, describe
 from instrument.readers.rows import fold
 
 Fields = Mapping[str, Any]
@@ -25,7 +25,7 @@ class Layout:
 
     def text(self, row: Fields, role: str) -> str | None:
         """A role's value as it was written; None if it is absent, blank, or neither text nor a number."""
-        text = as_text(row.get(self.roles.get(role, "")))
+        text = cell_text(row.get(self.roles.get(role, "")))
         return text if text and not text.isspace() else None
 
     def required(self, row: Fields, role: str) -> str:
@@ -45,9 +45,6 @@ def fold_row(row: Mapping[str, Any]) -> Fields:
     return fields
 
 
-def as_text(value: object) -> str | None:
-    if isinstance(value, list) and len(value) == 1:
-        value = value[0]
-    if isinstance(value, str):
-        return value
-    return value.text if isinstance(value, Number) else str(value) if type(value) is int else None
+def cell_text(value: object) -> str | None:
+    """As `as_text`, where a list of one stands for its member."""
+    return as_text(value[0] if isinstance(value, list) and len(value) == 1 else value)

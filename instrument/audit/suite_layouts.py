@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from instrument.audit.rows import Fields, Layout, as_text
+from instrument.audit.rows import Fields, Layout
 from instrument.audit.verdicts import Judgement
 from instrument.banks.pairs import SUITE_SPEC
 from instrument.core.findings import Refusal
-from instrument.core.strict_json import describe
+from instrument.core.strict_json import as_text, describe
 
 SUITE_FIELDS = ("test", "test_list", "entry_point", "code")
 
@@ -47,7 +47,7 @@ def _is_call(row: Fields) -> bool:
 def _written(row: Fields, name: str) -> str:
     """A field's text, even if empty. A list is no text here: `[1]` and `1` are different literals."""
     value = row.get(name)
-    text = None if isinstance(value, list) else as_text(value)
+    text = as_text(value)
     if text is None:
         found = f"is {describe(value)}" if name in row else "is missing"
         raise Refusal("FIELD_MISSING", f"the field {describe(name)} {found}; expected Python text")

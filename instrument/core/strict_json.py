@@ -95,9 +95,9 @@ def lenient_json(value: object, *, indent: bool = False) -> bytes:
     try:
         return pretty(value) if indent else canonical(value)
     except UnicodeEncodeError:
-        return json.dumps(
-            value, sort_keys=True, separators=(",", ":"), default=lambda n: float(n.text)
-        ).encode()
+        layout: dict[str, Any] = {"indent": 2} if indent else {"separators": (",", ":")}
+        text = json.dumps(value, sort_keys=True, default=lambda number: float(number.text), **layout)
+        return text.encode() + b"\n" * indent
 
 
 def check_encodable(value: object, code: str) -> None:
@@ -240,6 +240,13 @@ def locate(text: str, pointer: Pointer) -> dict[str, Any]:
             if found == pointer:
                 break
     return place_at(text, nearest)
+
+
+def as_text(value: object) -> str | None:
+    """A string, or a number as it was written; None for anything else."""
+    if type(value) is str:
+        return value
+    return value.text if type(value) is Number else str(value) if type(value) is int else None
 
 
 def describe(value: object) -> str:

@@ -15,7 +15,7 @@ from instrument.core.documents import Document
 from instrument.core.files import read_bounded
 from instrument.core.findings import Finding, Refusal
 from instrument.core.pointers import steps_of
-from instrument.core.strict_json import Number, describe, load_row
+from instrument.core.strict_json import Number, as_text, describe, load_row
 from instrument.gate import validation
 from instrument.gate.defined_tests import count_defined, files_of_tests
 from instrument.gate.records import FORMAT, stale_findings
@@ -73,7 +73,7 @@ class Facts:
         if len(files) > 1:
             raise Refusal("GATE_FACT", f"{fact.name}: a field is read from one file, but {len(files)} match")
         found = _follow(self._record(files[0], fact), fact.field)
-        text = found.text if isinstance(found, Number) else str(found) if type(found) in (int, str) else ""
+        text = as_text(found) or ""
         if (exact := _exact(text)) is None:
             message = (
                 f"{fact.name}: {describe(fact.field)} in {files[0]} is {_shown(found)}; expected a number"

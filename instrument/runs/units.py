@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from instrument.audit.datasets import Entry, as_manifest, open_dataset
 from instrument.audit.layouts import Choices
-from instrument.audit.rows import as_text
+from instrument.audit.rows import cell_text
 from instrument.audit.verdicts import Judgement
 from instrument.banks.manifest import Manifest
 from instrument.banks.pairs import SUITE_SPEC, Pair
@@ -122,7 +122,7 @@ def _key(entry: Entry, judgement: Judgement) -> str | None:
         value = judgement.item["key"]
     elif isinstance(value, list | dict | bool) and entry.layout.name == "keys-only":
         value = python_literal(value)
-    key = as_text(value) or ""
+    key = cell_text(value) or ""
     if entry.layout.name == "worked-solution":
         key = key.rpartition("####")[2].strip().partition("\n")[0]
     return storable(key.strip()) if key.strip() and len(key) <= _KEY_CHARACTERS else None

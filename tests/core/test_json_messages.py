@@ -8,6 +8,7 @@ from instrument.core import limits
 from instrument.core.findings import Finding
 from instrument.core.strict_json import (
     Number,
+    as_text,
     canonical,
     check_encodable,
     describe,
@@ -145,6 +146,12 @@ def test_the_written_forms():
     indented = '{\n  "a": "é",\n  "b": [\n    1.50\n  ]\n}\n'.encode()
     assert lenient_json(value, indent=True) == pretty(value) == indented
     assert lenient_json(value | {"a": LONE}) == b'{"a":"\\ud800","b":[1.5]}'
+    assert lenient_json({"a": LONE}, indent=True) == b'{\n  "a": "\\ud800"\n}\n'
+
+
+def test_strings_and_numbers_are_text_as_written():
+    values = ["", "a", 7, Number("1.50"), True, None, ["a"]]
+    assert list(map(as_text, values)) == ["", "a", "7", "1.50", None, None, None]
 
 
 @pytest.mark.parametrize(

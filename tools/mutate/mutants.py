@@ -49,5 +49,9 @@ class Mutant:
         exec(self.compiled(), vars(sys.modules[self.module]), made)  # noqa: S102 - the project's own source
         owner, _, name = self.function.rpartition(".")
         changed = vars(made[owner])[name] if owner else made[name]
+        if changed.__code__.co_freevars != function.__code__.co_freevars:
+            # The change took away the method's only `super()`, and such code fits no other function.
+            setattr(vars(sys.modules[self.module])[owner], name, changed)
+            return
         function.__code__ = changed.__code__
         function.__defaults__, function.__kwdefaults__ = changed.__defaults__, changed.__kwdefaults__

@@ -15,7 +15,7 @@ from instrument.core.files import StrPath
 from instrument.core.findings import Finding, Refusal, Severity, capped, clip, findings_json
 from instrument.core.outputs import Outputs
 from instrument.core.schemas import schema
-from instrument.core.strict_json import Number, canonical, describe, lenient_json
+from instrument.core.strict_json import canonical, describe, lenient_json
 from instrument.readers.tables import open_table
 
 _COLUMNS = ("id", "question", "answer", "bank")
@@ -121,4 +121,4 @@ def _read_sheet(file: str, bank: Bank) -> dict[str, tuple[int | None, str]]:
 def _text(value: object) -> str:
     if value is None or isinstance(value, str):
         return (value or "").strip()
-    return value.text if isinstance(value, Number) else lenient_json(value).decode()
+    return lenient_json(value).decode()

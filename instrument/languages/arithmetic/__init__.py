@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from instrument.core.findings import Pointer, Refusal, clip
-from instrument.core.strict_json import Number
+from instrument.core.strict_json import Number, as_text
 from instrument.languages import prompts
 from instrument.languages.arithmetic import interpreter
 from instrument.languages.arithmetic.claims import compare, read_claim
@@ -29,8 +29,8 @@ class Arithmetic(Language):
         """Keep JSON numbers as their text, and write a key in its plain form."""
         item = item.copy()
         if isinstance(item.get("numbers"), list):
-            item["numbers"] = list(map(_as_text, item["numbers"]))
-        if isinstance(key := _as_text(item.get("key")), str):
+            item["numbers"] = [as_text(each) or each for each in item["numbers"]]
+        if (key := as_text(item.get("key"))) is not None:
             try:
                 item["key"] = read_claim(key).plain_text
             except Refusal as refusal:
@@ -103,10 +103,6 @@ def working(row: dict[str, Any]) -> str:
     texts = [clip(exact_text(operand), 40) for operand in row["operands"]]
     texts = [f"({text})" if "/" in text or text[0] == "-" else text for text in texts]
     return f"-{texts[0]}" if row["op"] == "neg" else f" {SIGNS[row['op']]} ".join(texts)
-
-
-def _as_text(value: object) -> object:
-    return value.text if isinstance(value, Number) else str(value) if type(value) is int else value
 
 
 def _pointing(refusal: Refusal, field: str) -> Refusal:

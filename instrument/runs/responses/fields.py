@@ -3,7 +3,7 @@
 from typing import Any
 
 from instrument.core.findings import Finding
-from instrument.core.strict_json import Number, describe, lenient_json
+from instrument.core.strict_json import Number, as_text, describe, lenient_json
 from instrument.runs.supplied import Supplied
 
 CUT_OFF = ("length", "max_tokens", "model_length", "max_output_tokens", "content_filter")
@@ -25,15 +25,6 @@ def at(value: Any, *path: str) -> Any:
     for key in path:
         value = value.get(key) if type(value) is dict else None
     return value
-
-
-def as_text(value: Any) -> str | None:
-    """A string or a number as it was written; None for anything else."""
-    if type(value) is str:
-        return value
-    if type(value) is int:
-        return str(value)
-    return value.text if type(value) is Number else None
 
 
 def name(value: Any, field: str) -> str | None:

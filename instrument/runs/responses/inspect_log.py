@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from instrument.core.files import reading_source
 from instrument.core.findings import Finding, Refusal
+from instrument.core.strict_json import as_text
 from instrument.readers.archive import Archive
 from instrument.readers.json_lines import json_row
 from instrument.readers.json_scanner import Scanner
@@ -16,7 +17,6 @@ from instrument.readers.streams import Chunks, Gzip, Text, peek, read_chunks
 from instrument.runs.responses.fields import (
     CUT_OFF,
     Unreadable,
-    as_text,
     at,
     content,
     count,

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from instrument.core.strict_json import as_text
 from instrument.readers.rows import Row
-from instrument.runs.responses.fields import Unreadable, as_text, at, broken, count, verdict
+from instrument.runs.responses.fields import Unreadable, at, broken, count, verdict
 from instrument.runs.supplied import Supplied
 
 

@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from instrument.core.findings import Finding, Severity, clip
-from instrument.core.strict_json import Number
+from instrument.core.strict_json import Number, as_text
 from instrument.readers.rows import Row, fold
 from instrument.runs.responses.fields import (
     CUT_OFF,
     Unreadable,
-    as_text,
     broken,
     count,
     failure,
