@@ -16,7 +16,7 @@ from tools.disable_rejections import copies
 from tools.disable_rejections.names import PLAN, REACHED, RECORD
 from tools.disable_rejections.sites import KEYWORD, STATEMENT, Site, find_sites
 from tools.forked_tests import KILLED, SURVIVED, TIMED_OUT, UNREACHED, UNSOUND
-from tools.results import save_option, save_result
+from tools.results import require_whole, save_option, save_result
 
 ROOT = Path(__file__).resolve().parents[2]
 _REMARKS = {
@@ -111,6 +111,7 @@ def main(
     """
     if only != bool(paths):
         raise click.UsageError("--only and PATHS go together")
+    require_whole(save, only, tests)
     start = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         copy = copies.plain_copy(ROOT, Path(folder).resolve())

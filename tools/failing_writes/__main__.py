@@ -14,7 +14,7 @@ from tools.failing_writes.cases import COMMANDS
 from tools.failing_writes.faults import KINDS
 from tools.failing_writes.trials import Case, Tally, try_case
 from tools.failing_writes.workbench import WORKBENCH
-from tools.results import save_option, save_result
+from tools.results import require_whole, save_option, save_result
 
 CASES = {case.name: case for case in (*COMMANDS, *WORKBENCH)}
 
@@ -47,8 +47,10 @@ def try_all(cases: Iterable[Case], kinds: Collection[str] = KINDS, every: int = 
 @save_option
 def main(names: tuple[str, ...], as_json: bool, save: bool) -> None:
     """Fail each step of each write with a full disk and with a kill. Exits 1 on any damage."""
+    require_whole(save, names)
     found = try_all(CASES[name] for name in names or CASES)
     if save:
+        require_whole(save, found["skipped"])
         counts = {"cases": len(found["cases"]), "damaged": len(found["damage"])}
         save_result(
             "failing_writes",

@@ -7,15 +7,15 @@ import shutil
 import subprocess
 import sys
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tools.forked_tests import IN_MEMORY
 from tools.fuzz.model import ROOT
 from tools.fuzz.worker import keep_smallest
+from tools.results import checked_out
 
-# Most inputs are written to a file, and many outputs are synced.
-_IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 _RESTARTS = 20
 TOTALS = "totals.json"
 
@@ -28,6 +28,7 @@ class Totals:
     executions: int = 0
     edges: int = 0
     faults: tuple[str, ...] = ()
+    commit: str = field(default_factory=checked_out)
 
     def __str__(self) -> str:
         return (
@@ -59,7 +60,7 @@ def fuzz(name: str, out: Path, seconds: int) -> Totals:
 
 
 def _stopped_by_input(folder: Path, seconds: int, totals: Totals) -> bool:
-    with TemporaryDirectory(prefix="fuzz-", dir=_IN_MEMORY) as scratch, open(folder / "log", "wb") as stream:
+    with TemporaryDirectory(prefix="fuzz-", dir=IN_MEMORY) as scratch, open(folder / "log", "wb") as stream:
         command = [sys.executable, "-m", "tools.fuzz.worker", totals.name, str(folder), scratch, str(seconds)]
         started = time.monotonic()
         with subprocess.Popen(

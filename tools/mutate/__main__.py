@@ -15,7 +15,7 @@ import pytest
 
 from tools.forked_tests import KILLED, TIMED_OUT
 from tools.mutate.mutants import Mutant
-from tools.results import save_option, save_result
+from tools.results import require_whole, save_option, save_result
 
 TARGET_PERCENT = 95
 CHECKER = "instrument/checker/"
@@ -36,22 +36,30 @@ def _mutants(paths: list[Path], jobs: int) -> list[Mutant]:
         return [mutant for made in pool.map(_make, sorted(files)) for mutant in made]
 
 
-def _equivalents() -> set[tuple[str, str, str]]:
+def _equivalents() -> set[tuple[str, ...]]:
     listed = tomllib.loads(Path(__file__).with_name("equivalent.toml").read_text(encoding="utf-8"))
     return {
-        (CHECKER + each["file"], each["function"], after)
+        (CHECKER + each["file"], each["function"], *change)
         for each in listed["same"]
-        for after in each["after"]
+        for change in each["changes"]
     }
+
+
+def _area(mutant: Mutant) -> str:
+    """The one reader that is mutated belongs to bank verification."""
+    return mutant.file.split("/")[1].replace("readers", "banks")
 
 
 def _report(mutants: list[Mutant], results: _Results) -> dict[str, Any]:
     equivalents, areas = _equivalents(), dict[str, Counter[str]]()
     for mutant in mutants:
         outcome = results[mutant.key]["outcome"]
-        same = outcome not in _DEAD and (mutant.file, mutant.function, mutant.after) in equivalents
+        same = (
+            outcome not in _DEAD
+            and (mutant.file, mutant.function, mutant.before, mutant.after) in equivalents
+        )
         counts = {"killed": outcome in _DEAD, "timed_out": outcome == TIMED_OUT, "equivalent": same}
-        areas.setdefault(mutant.file.split("/")[1], Counter()).update(mutants=1, **counts)
+        areas.setdefault(_area(mutant), Counter()).update(mutants=1, **counts)
         if outcome not in _DEAD and not same:
             click.echo(f"{mutant.file}:{mutant.line}: {outcome} in {mutant.function}")
             click.echo(f"  - {mutant.before}\n  + {mutant.after}")
@@ -60,7 +68,7 @@ def _report(mutants: list[Mutant], results: _Results) -> dict[str, Any]:
         made, killed, shown = count["mutants"], count["killed"], count["equivalent"]
         click.echo(f"{area}: {killed:,} of {made:,} killed, {killed / made:.1%}; {shown} shown equivalent")
         figures[area] = {name: int(count[name]) for name in ("mutants", "killed", "timed_out", "equivalent")}
-        figures[area] |= {"share": f"{killed / made:.4f}"}
+        figures[area] |= {"survivors": made - killed, "share": f"{killed / made:.4f}"}
     return figures
 
 
@@ -93,6 +101,7 @@ def main(
 
     Exits with 1 if under 95% are killed, or if a survivor in the checker is not in equivalent.toml.
     """
+    require_whole(save, paths, tests, survivors)
     start = time.perf_counter()
     settings = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["tool"]["mutmut"]
     mutants = _mutants([Path(os.path.relpath(each)) for each in paths or settings["source_paths"]], jobs)

@@ -20,6 +20,7 @@ from tools.forked_tests import Runner, Trial, passes
 Lines = dict[str, set[int]]
 # How much longer a test may take by the clock, in which its own processes count.
 _WAITING = 12
+_ROOT = Path.cwd()
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Reach:
 
 @contextmanager
 def _traced(files: list[str]) -> Iterator[Coverage]:
-    coverage = Coverage(data_file=None, include=files, config_file=False)
+    coverage = Coverage(data_file=None, include=[str(_ROOT / file) for file in files], config_file=False)
     coverage.set_option("run:disable_warnings", ["no-data-collected"])
     with coverage.collect():
         yield coverage
@@ -39,7 +40,7 @@ def _traced(files: list[str]) -> Iterator[Coverage]:
 def _by_context(coverage: Coverage) -> dict[str, dict[str, list[int]]]:
     data, found = coverage.get_data(), dict[str, dict[str, list[int]]]()
     for file in data.measured_files():
-        name = os.path.relpath(file)
+        name = os.path.relpath(file, _ROOT)
         for line, contexts in data.contexts_by_lineno(file).items():
             for context in contexts:
                 found.setdefault(context, {}).setdefault(name, []).append(line)

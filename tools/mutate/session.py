@@ -2,6 +2,7 @@
 
 import gc
 import os
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -47,6 +48,8 @@ class Session:
 
     def pytest_runtest_setup(self) -> None:
         self._caches.clear_quick()
+        # A mutant may lose a path, and must not then write into the checkout.
+        os.chdir(tempfile.gettempdir())
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         if session.testsfailed:
@@ -67,24 +70,25 @@ class Session:
         return Caches()
 
     def _run(self, runner: Runner) -> None:
-        by_key, victims = {mutant.key: mutant for mutant in self.mutants}, dict[str, Mutant]()
+        by_key = {mutant.key: mutant for mutant in self.mutants}
+        victims: dict[tuple[str, str, bool, tuple[str, ...]], list[Mutant]] = defaultdict(list)
         for done, (trial, outcome, ran) in enumerate(runner.run(self._trials()), 1):
             mutant = by_key[trial.name]
             self.outcomes[mutant.key] = outcome, "".join(ran[-1:])
             if outcome != SURVIVED and ran:
                 self._killers[mutant.file, mutant.function][ran[-1]] += 1
-                victims[ran[-1]] = mutant
+                victims[mutant.file, mutant.function, self._fills_a_cache(mutant), ran].append(mutant)
+            elif outcome != SURVIVED:
+                self.outcomes[mutant.key] = UNSOUND, ""
             if done % 1000 == 0:
                 click.echo(f"{done:,} tried, now in {mutant.file}", err=True)
-        # A failure counts only if that test passes when the change is just a comment.
-        controls = (self._trial(self._commented(mutant), (test,)) for test, mutant in victims.items())
-        unsound = {trial.tests[0] for trial, outcome, _ in runner.run(controls) if outcome != SURVIVED}
-        for key, (outcome, test) in self.outcomes.items():
-            if outcome != SURVIVED and test in unsound:
-                self.outcomes[key] = UNSOUND, test
-        click.echo(
-            f"a comment-only control survives {len(victims) - len(unsound):,} of {len(victims):,} killers"
-        )
+        # A failure counts only if the same tests, in the same order, pass when the change is just a comment.
+        groups = {group[0].key: (group, ran) for (*_, ran), group in victims.items()}
+        controls = (self._trial(self._commented(group[0]), ran) for group, ran in groups.values())
+        failed = [trial for trial, outcome, _ in runner.run(controls) if outcome != SURVIVED]
+        for trial in failed:
+            self.outcomes |= {mutant.key: (UNSOUND, trial.tests[-1]) for mutant in groups[trial.name][0]}
+        click.echo(f"{len(groups) - len(failed):,} of {len(groups):,} comment-only controls survive")
 
     def _commented(self, mutant: Mutant) -> Mutant:
         lines = getsource(self._functions[mutant.file, mutant.function].__code__).splitlines(keepends=True)

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import click
 
-from tools.results import save_option, save_result
+from tools.results import require_whole, save_option, save_result
 from tools.saved_files.forms import FORMS
 from tools.saved_files.kinds import KINDS
 from tools.saved_files.trying import FAULTS, BadSample, Outcome, among_samples, try_kind
@@ -22,6 +22,7 @@ def main(names: tuple[str, ...], as_json: bool, save: bool) -> None:
 
     Exits with 1 on a misread, a crash, or a refusal that is not listed in kinds.py.
     """
+    require_whole(save, names)
     kinds = [kind for kind in KINDS if not names or kind.name in names]
     try:
         with among_samples():

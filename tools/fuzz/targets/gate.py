@@ -6,9 +6,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from instrument.gate import records
 from instrument.gate.counts import gate_counts
 from instrument.gate.setup import read_setup
 from instrument.pages.gate import gate_lines
+from instrument.pages.records import recorded_lines
 from tools.fuzz.model import STORED, Reader, Target, folder_of, put, rows, samples, texts
 from tools.fuzz.oracle import check_result
 from tools.fuzz.targets.languages import PYTHON
@@ -59,9 +61,9 @@ def _leads_out(path: object) -> bool:
     return isinstance(path, str) and (os.path.isabs(path) or ".." in path)
 
 
-def _names_outside(record: bytes) -> bool:
+def _names_outside(data: bytes) -> bool:
     with suppress(ValueError, AttributeError, RecursionError):
-        return any(_leads_out(json.loads(record).get(name)) for name in ("manifest", "fixtures"))
+        return any(_leads_out(json.loads(data).get(name)) for name in ("manifest", "fixtures"))
     return False
 
 
@@ -84,11 +86,17 @@ def _setup(data: bytes, folder: Path) -> bool:
     return _gate("pyproject.toml", data, folder, fix=False)
 
 
-def _foreign(record: bytes) -> bytes:
+def _saved_record(data: bytes, folder: Path) -> bool:
+    """What `record --check` does with a saved record, less the self-check that gives the fresh one."""
+    file = put(folder / "saved.json", data)
+    records._manifest_of(file)
+    findings = tuple(records._changes(file, json.loads(_VALIDATION), exact=False))
+    return check_result(records.Recorded("unchanged", (file,), findings), recorded_lines)
+
+
+def _foreign(data: bytes) -> bytes:
     """Without the names of its format and bank, a record is judged by its rows alone."""
-    return rows(
-        {name: each for name, each in json.loads(record).items() if name not in ("schema", "manifest")}
-    )
+    return rows({name: each for name, each in json.loads(data).items() if name not in ("schema", "manifest")})
 
 
 def _fact_reader(name: str, file: str, fact: str, seeds: list[bytes]) -> Reader:
@@ -141,7 +149,8 @@ PAGES = Target(
 )
 SOURCES = Target(
     "gate-sources",
-    "gate/setup.py gate/facts.py gate/validation.py gate/defined_tests.py gate/phrases.py",
+    "gate/setup.py gate/facts.py gate/validation.py gate/defined_tests.py gate/phrases.py "
+    "gate/records.py core/differences.py",
     [
         Reader(
             "setup",
@@ -163,6 +172,7 @@ SOURCES = Target(
             'validation = "saved.json", count = "passed_checks", foreign = true',
             [_VALIDATION, _foreign(_VALIDATION)],
         ),
+        Reader("record-check", _saved_record, [_VALIDATION]),
     ],
     (
         *PYTHON,
