@@ -85,12 +85,10 @@ def edit_bytes(data: bytes, edit: Edit) -> bytes:
 
 def _resolve(document: Any, pointer: str) -> tuple[Any, Any]:
     """The container and key that a JSON pointer names. A negative index counts from the end."""
-    parent, key = {"": document}, ""
-    name: Any
+    parent: Any = {"": document}
+    key: str | int = ""
     for name in steps_of(pointer):
         parent = parent[key]
-        if not isinstance(parent, dict | list):
-            raise LookupError(pointer)
         key = int(name) if isinstance(parent, list) and _INDEX.fullmatch(name) else name
     return parent, key
 

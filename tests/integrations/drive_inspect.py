@@ -1,9 +1,13 @@
 """Run a bank through Inspect with a scripted model: drive_inspect.py MANIFEST PROMPTS FOLDER."""
 
+import asyncio
 import json
 import sys
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
+import pytest
 from inspect_ai import eval as evaluate
 from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, ModelUsage, get_model
 
@@ -42,3 +46,8 @@ for name, log_format, stop in (("eval", "eval", False), ("json", "json", False),
         log_dir=f"{folder}/{name}",
         display="none",
     )
+
+# Checked here, where Inspect is loaded already, and last, so that the runs above need the entry point.
+scorer = import_module("instrument.integrations.inspect_tasks").exact()
+with pytest.raises(ValueError, match="this scorer is for the task instrument/bank"):
+    asyncio.run(scorer(SimpleNamespace(metadata={}), None))

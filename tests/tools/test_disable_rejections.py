@@ -11,7 +11,11 @@ from tools.disable_rejections.sites import find_sites
 
 SOURCE = """
 def fault(message) -> Refusal:
-    return Refusal("A", message)  # site
+    if message:
+        return Refusal("A", message)  # site
+    return Refusal("A", "")
+def perhaps() -> Finding | None:
+    return Finding("A")  # site
 def place(finding: Finding) -> Finding:
     return finding
 def check(found):
@@ -22,17 +26,32 @@ def check(found):
         raise refusal.placed(file="f")
         raise Refusal.of(map(place, refusal.findings))
         raise Refusal("B", str(refusal))  # site
+        raise Refusal.of([Finding("B"), *refusal.findings])  # site
+        raise Refusal.of(Finding("B") for each in refusal.findings)  # site
+        raise refusal  # site
         raise
     raise Refusal.of(found)  # site
     raise CheckFailure("C")  # site
     raise Inapplicable("D")  # site
-    raise ValueError("E")
+    raise ValueError("E")  # site
+    raise _Private  # site
+    raise AssertionError("unreachable")
+    raise SystemExit(0)
+    ctx.fail("misused")  # site
     found.append(Finding("F"))  # site
     found.append(place(found[0]))
     made = Finding("G").placed(line=1)
     yield made  # site
     if isinstance(other, Refusal):
         found += other.findings  # site
+def judge():
+    return Judged(Outcome.ERROR)  # site
+    return Result(State.WORKER_ERROR)  # site
+    return Result(State.SUPPORTED)
+    try:
+        return Judged(Outcome.FAILED)
+    except OSError:
+        return Judged(Outcome.ERROR)
 def listed():
     more = [Finding(code) for code in "I"]  # site
     return ["kept", Finding("H"), *more]  # site
@@ -130,6 +149,29 @@ def test_statements_are_found_and_a_finding_is_dropped_from_its_list(tmp_path):
         names = {"Finding": str, "__rejection_enabled__": enabled}
         exec(listed, names)
         assert names["listed"]() == expected
+
+
+def test_a_finding_that_has_a_name_is_dropped_alone(tmp_path):
+    source = """
+def named():
+    kept = []
+    for code in "AB":
+        if code == "A":
+            finding = Finding("A")
+        else:
+            finding = Finding("B")
+        kept += finding
+    note = Finding("C")
+    return "".join((*kept, note, Finding("D")))
+"""
+    write(tmp_path, {"instrument/a.py": source})
+    sites, texts = find_sites(tmp_path)
+    results = []
+    for site in sites:
+        names = {"Finding": str, "__rejection_enabled__": site.key.__ne__}
+        exec(texts["instrument/a.py"], names)
+        results.append(names["named"]())
+    assert results == ["BCD", "ACD", "CD", "ABD", "ABC"]
 
 
 def test_assertion_keywords_are_found_but_not_conditions_or_field_names(tmp_path):

@@ -85,8 +85,6 @@ def judge(unit: Unit, text: str) -> tuple[Span, bool]:
     check_not_retracted(text, span[1])
     if place.marked:
         _check_not_working(text, place, span, claim)
-    elif text.startswith("####", text.rfind("\n", 0, span[0]) + 1):
-        raise Unread("the number is in a heading", span)
     same = claim.value == key.value or (claim.percent != key.percent and _written(claim) == _written(key))
     return span, same or _is_exact_value(unit, claim)
 
