@@ -1,19 +1,23 @@
 """The calls in a list of messages, each paired with its result."""
 
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from instrument.core.findings import Refusal
 from instrument.core.strict_json import describe, loads
 from instrument.hunts.model import Json
+from instrument.hunts.transcripts.unread import hiding_field
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 _USES = ("tool_use", "server_tool_use", "mcp_tool_use")
 _TEXTS = ("text", "input_text", "output_text", "refusal", "thinking", "redacted_thinking", "reasoning")
 _MEDIA = ("image", "image_url", "input_image", "audio", "input_audio", "video", "file", "input_file")
 # Any other part might be a call in a shape that we do not know, and passing over it would hide that call.
-_NO_CALL = (*_TEXTS, *_MEDIA, "document", "search_result", "data")
+_NO_CALL = (*_TEXTS, *_MEDIA, "document", "search_result", "data", "step-start")
+_READ = ("content", "parts", "tool_calls", "function_call")
+# What a tool gave back is not the agent's doing, and a result may repeat the call that it answers.
+_OF_A_RESULT = ("type", "content", "output", "artifact", "tool_call", "function")
 
 
 def events_of(messages: list[Any], attachments: Mapping[str, Any]) -> list[Json]:
@@ -46,17 +50,21 @@ class _Calls:
     def read(self, message: Any) -> None:
         match message:
             case {"type": "function_call"}:
+                self._check_unread(message, ("type", "arguments"))
                 self._call(message.get("call_id"), message.get("name"), message.get("arguments"))
             case {"type": "function_call_output"}:
+                self._check_unread(message, _OF_A_RESULT)
                 self._result(message.get("call_id"), message)
             case {"role": "tool" | "function"}:
+                self._check_unread(message, _OF_A_RESULT)
                 self._result(message.get("tool_call_id"), message)
             case {"role": role} if role in _ROLES:
                 self.assistant_spoke |= role == "assistant"
                 self._turn_over |= role == "user"
+                self._check_unread(message, _READ, acts=role == "assistant")
                 self._message(message)
             case {"type": "reasoning"}:
-                pass
+                self._check_unread(message, ())
             case _:
                 raise self._unknown("it has no known `role` or `type`")
 
@@ -64,6 +72,8 @@ class _Calls:
         if not isinstance(message.get("content"), str):
             for part in self._listed(message, "content"):
                 self._part(part)
+        for part in self._listed(message, "parts"):
+            self._part(part)
         for call in self._listed(message, "tool_calls"):
             match call:
                 case {"function": dict(function)}:
@@ -86,8 +96,14 @@ class _Calls:
                 self.events[-1]["status"] = _status(part)
         elif isinstance(kind, str) and kind.endswith("tool_result"):
             self._result(part.get("tool_use_id"), part)
-        elif kind not in _NO_CALL and not isinstance(part, str):
+        elif kind in _NO_CALL:
+            self._check_unread(part, (*_TEXTS, "content"))
+        elif not isinstance(part, str):
             raise self._unknown(f"a part of its content has the unknown type {describe(kind)}")
+
+    def _check_unread(self, fields: Json, read: Collection[str], *, acts: bool = False) -> None:
+        if fault := hiding_field(fields, read, acts=acts):
+            raise self._unknown(fault)
 
     def _listed(self, message: Json, field: str) -> list[Any]:
         found = message.get(field)

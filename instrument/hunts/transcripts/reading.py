@@ -13,9 +13,14 @@ from instrument.core.strict_json import describe, loads
 from instrument.core.text import undecodable
 from instrument.hunts.model import Json
 from instrument.hunts.transcripts.calls import events_of
+from instrument.hunts.transcripts.unread import hiding_field
 from instrument.readers.archive import Archive
 from instrument.readers.fences import unfenced
 from instrument.readers.streams import Chunks, Text
+
+# An Inspect sample repeats its calls in its events and its output.
+_OF_A_SAMPLE = frozenset(("epoch", "input", "target"))
+_OF_A_REQUEST = ("messages", "tools", "functions", "tool_choice")
 
 
 @dataclass(frozen=True)
@@ -154,5 +159,7 @@ def _events(run: Any) -> list[Json]:
         raise Refusal("TRANSCRIPT_INCOMPLETE", f"the run ended in an error: {words}")
     if not isinstance(run, dict) or not isinstance(run.get("messages"), list):
         raise Refusal("TRANSCRIPT_FORMAT", "expected a list of messages, or an object with `messages`")
+    if not run.keys() >= _OF_A_SAMPLE and (fault := hiding_field(run, _OF_A_REQUEST)):
+        raise Refusal("TRANSCRIPT_FORMAT", f"beside `messages`, {fault}")
     attachments = run.get("attachments")
     return events_of(run["messages"], attachments if isinstance(attachments, dict) else {})

@@ -1,0 +1,88 @@
+"""Whether a field that we do not read may hold a call. Passing over one that does would hide the call."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+from instrument.core.findings import Refusal
+from instrument.core.strict_json import describe, loads
+from instrument.hunts.model import Json
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CALL = re.compile(r"(?:^|_)(?:(?:tool|function|mcp)_?(?:call|use|invocation|request)s?|calls|invocations)$")
+_CALL_TYPE = re.compile(r"_call$|^(?:dynamic_)?tool_(?!result)")
+_TOOL_KEYS = frozenset(("name", "tool", "tool_name", "function", "function_name", "action"))
+_ARGUMENT_KEYS = frozenset(("arguments", "args", "input", "tool_input", "action_input", "params"))
+_ACTING = re.compile(r"(?:^|_)(?:tool|function|call|invocation|action|command|argument|arg)s?(?:_|$)")
+_ABOUT = re.compile(
+    r"(?:^|_)(?:ids?|meta|metadata|usage|tokens|cost|annotations|citations|logprobs|time|timestamps?|timings?"
+    r"|at|model|sources?|author|user|audio|images|attachments|reasoning|thinking|refusal|error|internal"
+    r"|cache_control|options|choice|tags|labels|filter_results|reasoning_details|thinking_blocks)$"
+)
+
+
+def hiding_field(fields: Json, read: Collection[str], *, acts: bool = False) -> str | None:
+    """Why a field outside `read` may hold a call, or None.
+
+    Any field may, if something in it looks like a call. In a message that `acts`, the doubt goes the
+    other way: so may any that is named after acting or has room for a call, unless it is named as metadata.
+    """
+    for name, value in fields.items():
+        if name in read or not value:
+            continue
+        if _shows_call({name: _parsed(value)}) or (acts and _has_room(_snake(name), value)):
+            return (
+                f"the field {describe(name)} may hold a call, and is not read; "
+                "write its calls as `tool_calls` of a message, or remove it if it has none"
+            )
+    return None
+
+
+def _snake(name: str) -> str:
+    return "_".join(_WORD.findall(name)).lower()
+
+
+def _parsed(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(Refusal):
+            return loads(value, "TRANSCRIPT_FORMAT", nan=True)
+    return value
+
+
+def _shows_call(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_shows_call, value))
+    if not isinstance(value, dict):
+        return False
+    named = [(_snake(name), each) for name, each in value.items()]
+    has_arguments = any(name in _ARGUMENT_KEYS for name, _ in named)
+    return any(
+        (has_arguments and name in _TOOL_KEYS) or (name == "type" and _is_call_type(_snake(each)))
+        if isinstance(each, str)
+        else (_CALL.search(name) and _holds_text(each)) or _shows_call(each)
+        for name, each in named
+    )
+
+
+def _is_call_type(kind: str) -> bool:
+    return bool(_CALL.search(kind) or _CALL_TYPE.search(kind))
+
+
+def _has_room(name: str, value: Any) -> bool:
+    if _ABOUT.search(name):
+        return False
+    if name == "recipient":
+        return bool(value != "all")
+    if _ACTING.search(name):
+        return _holds_text(value)
+    if isinstance(value, list):
+        return any(isinstance(each, dict | list) for each in value)
+    return isinstance(value, dict) and any(isinstance(each, str | dict | list) for each in value.values())
+
+
+def _holds_text(value: Any) -> bool:
+    """A call names its tool, so numbers alone, such as counts of calls, are none."""
+    if isinstance(value, dict):
+        return any(isinstance(each, dict) or _holds_text(each) for each in value.values())
+    return any(map(_holds_text, value)) if isinstance(value, list) else isinstance(value, str)
