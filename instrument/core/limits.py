@@ -53,10 +53,11 @@ GZIP_BYTES = 64_000_000
 GZIP_BYTES_PER_BYTE = 250
 GZIP_ROWS = 2_000_000
 GZIP_ROWS_PER_BYTE = 5
-# The same for what a Parquet file's footer says that it unpacks to. A run of equal values takes no room
-# in the file, so each cell counts as eight bytes more.
-PARQUET_BYTES = 256_000_000
-PARQUET_BYTES_PER_BYTE = 250
+# The same for what a Parquet file's footer says that it unpacks to. Real rows that share a long prompt pack
+# nearly two thousand to one, and are read as a stream. A run of equal values takes no room in the file but
+# takes time to read, so each cell counts as a hundred bytes more.
+PARQUET_BYTES = 4_000_000_000
+PARQUET_BYTES_PER_BYTE = 10_000
 # A spreadsheet's own bound. Every row of a CSV file costs as much as its header is wide.
 TABLE_COLUMNS = 16_384
 # The arrays in a JSON object are remembered until those that hold the rows have been chosen.

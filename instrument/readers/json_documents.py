@@ -39,7 +39,10 @@ def read_json_object(chunks: Chunks, wanted: Collection[str], spool: IO[bytes], 
         more = scanner.peek() == b"{"
         # In JSON Lines, an object of lists is more likely to be a lone row.
         if not more and survey.holds_columns(lists=not lines):
-            message = 'the JSON holds columns, not rows; with pandas, write it by to_json(orient="records")'
+            message = (
+                'the JSON holds columns, not rows; with pandas, write it by to_json(orient="records"), '
+                "or if it is one row, put it in [ ]"
+            )
             raise Refusal("FILE_FORMAT", message, line=first_line)
     chosen = survey.chosen()
     if more or not chosen or _is_one_row(own_hits, chosen[0].hits, lines):

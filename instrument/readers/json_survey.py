@@ -36,13 +36,18 @@ class Survey:
 
     def holds_columns(self, *, lists: bool) -> bool:
         """Whether the object is a table written column by column, as objects or, with `lists`, arrays."""
+        if any(each.hits > len(self._wanted & self._shapes.keys()) for each in self.holders):
+            return False
         if self._shapes.keys() == {"columns", "index", "data"} and not self.holders:
             return True
         shapes = set(self._shapes.values())
         plain = self._shapes.keys() - {fold(each.path[0]) for each in self.holders if each.path}
         if len(shapes) != 1 or not (shape := shapes.pop()) or self._wanted.isdisjoint(plain):
             return False
-        return lists and len(self._shapes) > 1 if isinstance(shape, int) else self._wanted.isdisjoint(shape)
+        if isinstance(shape, int):
+            # Lists of one element make one row, whichever way they are read.
+            return lists and len(self._shapes) > 1 and shape > 1
+        return self._wanted.isdisjoint(shape)
 
     def chosen(self) -> list[Holder]:
         """The holder with the most wanted fields, and all like it, such as `train` beside `test`."""

@@ -17,7 +17,7 @@ from instrument.readers.rows import Contents, Record, column_names, unreadable
 
 _BATCH_ROWS = 256
 _BUFFER_BYTES = 1 << 20
-_CELL_BYTES = 8
+_CELL_BYTES = 100
 _PACKING = {"float": "f", "halffloat": "e"}
 _PLAIN = frozenset((str, int, bool, type(None)))
 
@@ -32,7 +32,7 @@ def read_parquet(stream: IO[bytes], wanted: Collection[str]) -> Contents:
         raise _broken(error) from None
     if unpacked > limits.PARQUET_BYTES + limits.PARQUET_BYTES_PER_BYTE * packed:
         message = (
-            f"the Parquet file's {packed:,} bytes would unpack to {unpacked:,}, far more than real data "
+            f"the Parquet file's {packed:,} bytes count as {unpacked:,} unpacked, far more than real data "
             "does; if you trust it, write it as JSON Lines"
         )
         raise Refusal("FILE_LIMIT", message)

@@ -73,7 +73,7 @@ def packed_well(arrow, rows=1000):
     """A file, and what its footer says that it unpacks to."""
     data = written(arrow, id=[7] * rows)
     group = arrow.parquet.ParquetFile(arrow.BufferReader(data)).metadata.row_group(0)
-    return data, group.total_byte_size + 8 * rows
+    return data, group.total_byte_size + 100 * rows
 
 
 def test_parquet_bytes(arrow, tmp_path, monkeypatch):
@@ -96,5 +96,15 @@ def test_parquet_bytes_per_byte(arrow, tmp_path, monkeypatch, pack):
 
 
 def test_a_small_file_of_endless_rows(arrow, tmp_path):
-    finding = refusal(read, tmp_path, written(arrow, id=arrow.nulls(40_000_000))).findings[0]
+    finding = refusal(read, tmp_path, written(arrow, id=arrow.nulls(60_000_000))).findings[0]
     assert (finding.code, finding.file) == ("FILE_LIMIT", str(tmp_path / "data"))
+
+
+def test_rows_that_share_a_long_prompt(arrow, tmp_path):
+    table, file = arrow.table({"prompt": ["Answer briefly. " * 2_000] * 500}), tmp_path / "data"
+    with arrow.parquet.ParquetWriter(file, table.schema, compression="zstd", use_dictionary=False) as writer:
+        for _ in range(20):
+            writer.write_table(table)
+    assert file.stat().st_size * 1_700 < 20 * table.nbytes
+    with open_table(str(file)) as rows:
+        assert sum(row.problem is None for row in rows) == 10_000

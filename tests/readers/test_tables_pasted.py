@@ -52,7 +52,7 @@ def test_a_fence_elsewhere_is_reported(tmp_path):
 def test_columns_are_refused_with_the_way_to_write_rows(tmp_path, columns):
     (finding,) = refusal(read, tmp_path, json.dumps(columns)).findings
     assert (finding.code, finding.line) == ("FILE_FORMAT", 1)
-    assert 'orient="records"' in finding.message
+    assert 'orient="records"' in finding.message and "one row, put it in [ ]" in finding.message
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,8 @@ def test_columns_are_refused_with_the_way_to_write_rows(tmp_path, columns):
         ({"test": ROWS[0], "other": ROWS[1]}, "data.json", ROWS),
         ({"id": "a", "answer": {"0": 1}}, "data.json", None),
         ({"answer": [1, 2]}, "data.json", None),
+        ({"id": ["a"], "answer": [1]}, "data.json", None),
+        ({"id": ["a", "b"], "rows": ROWS}, "data.json", ROWS),
         ({"input": [1, 2], "answer": [2, 1]}, "data.jsonl", None),
     ],
 )
