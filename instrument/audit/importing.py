@@ -11,6 +11,7 @@ from instrument.audit.datasets import Entry, files_read, open_dataset
 from instrument.audit.layouts import Choices
 from instrument.audit.verdicts import Outcome, gravity
 from instrument.banks.authoring import seal_item
+from instrument.banks.manifest import MANIFEST
 from instrument.banks.pairs import SUITE_SPEC, Pair, pair_for
 from instrument.banks.provenance import NO_AUTHOR
 from instrument.banks.sealing import Sealed, new_header, write_bank
@@ -109,7 +110,7 @@ def import_bank(
 ) -> Imported:
     """Write `manifest.json`, `items.jsonl` and `left-out.jsonl` into the folder `out`."""
     name, listing = os.fspath(file), os.path.join(out, "left-out.jsonl")
-    manifest = os.path.join(out, "manifest.json")
+    manifest = os.path.join(out, MANIFEST)
     made = {"author": author, "source": source, "purpose": purpose}
     with (
         open_dataset(name, Choices(id_field, expression_field, key_field)) as (found, entries),

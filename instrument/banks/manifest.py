@@ -16,6 +16,7 @@ from instrument.core.schemas import schema
 from instrument.core.strict_json import describe
 from instrument.readers.lines import Block, blocks
 
+MANIFEST = "manifest.json"
 FORMAT = "instrument.manifest.v1"
 PUBLISHED_FORMAT = "noophorics.offline_program_output.v1"
 
@@ -81,7 +82,7 @@ class Manifest(Document):
 
 def manifest_file(path: StrPath) -> str:
     """A bank's folder stands for the manifest in it. Any other path is given back as it is."""
-    inside = os.path.join(path, "manifest.json")
+    inside = os.path.join(path, MANIFEST)
     return inside if os.path.isdir(path) and os.path.lexists(inside) else os.fspath(path)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from instrument.banks import pins, provenance
 from instrument.banks.evidence import Records, record_digest
-from instrument.banks.manifest import FORMAT, Manifest, check_header
+from instrument.banks.manifest import FORMAT, MANIFEST, Manifest, check_header
 from instrument.banks.pairs import Pair
 from instrument.core import limits
 from instrument.core.digests import digest_bytes
@@ -50,7 +50,7 @@ class Sealed:
 def items_file_name(manifest_file: str) -> str:
     """`manifest.json` has `items.jsonl`; any other `bank.json` has `bank.items.jsonl`."""
     folder, name = os.path.split(manifest_file)
-    prefix = "" if name == "manifest.json" else name.removesuffix(".json") + "."
+    prefix = "" if name == MANIFEST else name.removesuffix(".json") + "."
     return os.path.join(folder, prefix + "items.jsonl")
 
 

@@ -4,6 +4,7 @@ import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -209,3 +210,8 @@ def test_review_ledger_bytes(folder):
     assert refusal(ask, folder).code == "REVIEW_LEDGER"
     write_ledger(folder, text)
     assert ask(folder).record["review"] == ADVICE
+
+
+def test_the_record_stands_for_its_folder(folder):
+    assert Path(ask(folder / "record.json").file).parent == folder / "reviews"
+    assert [entry["trial"] for entry in entries(folder)] == ["trial-001"]

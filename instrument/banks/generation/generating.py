@@ -15,6 +15,7 @@ from instrument.banks.generation import arithmetic, machine, two_register
 from instrument.banks.generation.dice import Dice
 from instrument.banks.generation.settings import Settings, choose
 from instrument.banks.items import spec_digest
+from instrument.banks.manifest import MANIFEST
 from instrument.banks.pairs import (
     ARITHMETIC,
     REGISTER_MACHINE,
@@ -104,7 +105,7 @@ def generate(
     drawn = ordered_map(partial(_draw, plan), counter(), jobs=jobs, executor=executor)
     with Outputs(force=force) as outputs, closing(drawn):
         items = progress.counted(_chosen(plan, drawn, count), "generating", count)
-        return write_bank(outputs, os.path.join(out, "manifest.json"), header, items, items_file=True)
+        return write_bank(outputs, os.path.join(out, MANIFEST), header, items, items_file=True)
 
 
 def _draw(plan: _Plan, task: int) -> list[tuple[bytes, bytes, Item]]:

@@ -72,7 +72,8 @@ def review(
     if not re.fullmatch(r"[!-~]{1,200}", model):
         raise Refusal("REVIEW_SETTINGS", "--model must be 1 to 200 ASCII characters, with no spaces")
     events_field = "path" if hunt.domain.name == "physics" else "events"
-    return _ask(Path(folder, "reviews"), found, events_field, settings.endpoint_at(endpoint), model, terms)
+    reviews = Path(hunt.sealed.folder, "reviews")
+    return _ask(reviews, found, events_field, settings.endpoint_at(endpoint), model, terms)
 
 
 def _ask(
