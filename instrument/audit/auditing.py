@@ -14,6 +14,7 @@ from instrument.core import limits, progress
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, Severity, clip, refusal_status
 from instrument.core.outputs import Outputs
+from instrument.readers.totals import total_row
 
 _SHOWN_CHARACTERS = 1_500
 _SHOWN_ROLES = ("context", "question", "expression", "numbers", "solution", "subject", "arguments", "key")
@@ -34,6 +35,7 @@ class _Run:
     to_waive: list[tuple[str, Finding]] = field(default_factory=list)
     cause: Finding | None = None
     dropped: int = 0
+    total_rows: list[Finding] = field(default_factory=list)
     pairs: Counter[str] = field(default_factory=Counter)
     idle_files: list[tuple[str, int]] = field(default_factory=list)
     """Those in which nothing could be checked, each with the number of pairs read from it."""
@@ -154,7 +156,7 @@ def audit_into(
         raise Refusal.of(no_room)
     if write_baseline is not None and not faults:
         outputs.write(write_baseline, run.waivers.renewed(run.to_waive))
-    general, cause = [*faults, *run.waivers.leftovers()], next(iter(faults), run.cause)
+    general, cause = [*faults, *run.total_rows, *run.waivers.leftovers()], next(iter(faults), run.cause)
     if run.dropped:
         message = f"{run.dropped:,} more rows have findings; they are counted, but not listed"
         general.append(Finding("TOO_MANY_FINDINGS", message, Severity.NOTE))
@@ -187,8 +189,11 @@ def _read_all(names: list[str], choices: Choices, run: _Run) -> tuple[list[Sourc
                 # The rows of a file-backed bank have their lines in its items file.
                 file = source.other_files[-1] if source.other_files else name
                 before, pairs_before = run.checked, run.pairs["literal"]
+                entry = None
                 for entry in progress.counted(entries, "auditing"):
                     run.add(file, entry, entry.judge())
+                if entry and source.container != "manifest":
+                    run.total_rows += total_row(entry.id, file, entry.line)
                 if run.checked == before:
                     run.idle_files.append((name, run.pairs["literal"] - pairs_before))
         except Refusal as refusal:

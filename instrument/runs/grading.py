@@ -15,12 +15,14 @@ from instrument.core.findings import Finding, Refusal, Severity, clip, findings_
 from instrument.core.outputs import Outputs
 from instrument.core.sealed import RECORD, Rows, write_record
 from instrument.core.strict_json import canonical
+from instrument.readers.totals import total_row
 from instrument.runs.intake import Intake
 from instrument.runs.ledger import ATTEMPTS, ITEMS, Ledger
 from instrument.runs.model import PREFIX, Attempt, Unit
 from instrument.runs.protocols import ProtocolWatch
 from instrument.runs.responses import open_responses
 from instrument.runs.responses.rows import NO_ID, NO_RESPONSE
+from instrument.runs.supplied import Supplied
 from instrument.runs.unit_store import UnitStore
 from instrument.runs.units import open_units
 
@@ -94,7 +96,7 @@ def grade(
     force: bool = False,
 ) -> Graded:
     """Grade each response into the folder `out`. `worker` names the worker of rows that name none."""
-    bank_file, files, remarks = manifest_file(bank), file_names(responses), _Remarks()
+    (bank_file,), files, remarks = map(manifest_file, file_names(bank)), file_names(responses), _Remarks()
     names = {ours: name for ours, name in (("id", response_id_field), ("response", response_field)) if name}
     for file in filter(as_manifest, files):
         raise Refusal("FILE_FORMAT", "this is a bank; give the bank first, then the responses", file=file)
@@ -102,6 +104,8 @@ def grade(
         outputs.check(os.path.join(out, RECORD))
         with open_units(bank_file, Choices(id_field, None, key_field)) as found:
             units, items = _store(found.units, outputs.open(os.path.join(out, ITEMS)), bank_file, remarks)
+        for finding in found.totals:
+            remarks.add(finding)
         ledger, watch = Ledger(units, outputs.open(os.path.join(out, ATTEMPTS))), ProtocolWatch(found.bank)
         intake = Intake(ledger, worker)
         formats = [
@@ -145,13 +149,26 @@ def _enter_file(
     remarks: _Remarks,
 ) -> str:
     with open_responses(file, names) as (format_name, rows):
-        for row, response in intake.responses(source, progress.counted(rows, "grading")):
+        watched = _noting_total(rows, file, ledger, remarks)
+        for row, response in intake.responses(source, progress.counted(watched, "grading")):
             attempt = ledger.enter(response)
             watch.see(response.item_id, row.prompt)
             if response.repeated or response.unreadable or attempt.work_unit_digest is None:
                 remarks.add(_remark(attempt).placed(item_id=response.item_id, file=file, line=row.line))
     name: str = format_name
     return name
+
+
+def _noting_total(
+    rows: Iterable[Supplied], file: str, ledger: Ledger, remarks: _Remarks
+) -> Iterator[Supplied]:
+    last = Supplied(None)
+    for last in rows:
+        yield last
+    # A response to an item of the bank is no total, unless that item looks like one itself.
+    if last.item_id not in ledger.units.positions or remarks.counts["TOTAL_ROW"]:
+        for finding in total_row(last.item_id, file, last.line):
+            remarks.add(finding)
 
 
 def _remark(attempt: Attempt) -> Finding:

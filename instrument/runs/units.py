@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from instrument.audit.datasets import Entry, as_manifest, open_dataset
 from instrument.audit.layouts import Choices
@@ -17,6 +17,7 @@ from instrument.core.findings import Finding, Refusal, Severity, clip
 from instrument.core.text import storable
 from instrument.languages.arithmetic.lowering import lower
 from instrument.languages.interface import Item
+from instrument.readers.totals import total_row
 from instrument.runs.marking import key_kind
 from instrument.runs.model import Unit
 from instrument.runs.responses.rows import python_literal
@@ -33,6 +34,8 @@ class Units:
     notes: tuple[Finding, ...] = ()
     bank: Bank | None = None
     """Set for a manifest that verified."""
+    totals: list[Finding] = field(default_factory=list)
+    """The finding on a total row, once all the units have been read."""
 
 
 def bank_units(manifest: StrPath) -> Iterator[Unit]:
@@ -46,7 +49,16 @@ def open_units(file: str, choices: Choices) -> Iterator[Units]:
         yield _of_manifest(manifest)
         return
     with open_dataset(file, choices) as (source, entries):
-        yield Units(map(_of_entry, entries), {"format": source.layout.name})
+        totals: list[Finding] = []
+        yield Units(_of_entries(entries, file, totals), {"format": source.layout.name}, totals=totals)
+
+
+def _of_entries(entries: Iterator[Entry], file: str, totals: list[Finding]) -> Iterator[Unit]:
+    entry = None
+    for entry in entries:
+        yield _of_entry(entry)
+    if entry:
+        totals += total_row(entry.id, file, entry.line)
 
 
 def _of_manifest(manifest: Manifest) -> Units:

@@ -98,7 +98,9 @@ def test_named_columns_give_the_run_that_the_usual_ones_give(cli):
 
 @pytest.mark.parametrize("fields", [{"response": "42"}, {"output": "42", "Output": "41"}])
 def test_a_named_column_is_never_guessed(fields):
-    Path("other.jsonl").write_text(json.dumps({"id": "sum", **fields}))
+    Path("other.jsonl").write_text(
+        json.dumps({"id": "sum", **fields}) + '\n{"id": "product", "output": "56"}'
+    )
     finding = instrument.grade(KEYS, "other.jsonl", "run", response_field="output").findings[0]
     assert (finding.code, finding.line) == ("RESPONSE_UNREADABLE", 1)
 

@@ -41,6 +41,7 @@ TRIGGERS = {
     "RESPONSE_UNREADABLE": grading(GOOD, "{"),
     "RESPONSE_UNKNOWN_ID": grading(GOOD | {"id": "c"}),
     "RESPONSE_REPEATED": grading(GOOD, GOOD),
+    "TOTAL_ROW": grading(GOOD, keys="id,key\na,1\nTotal,1\n"),
     "RESPONSE_MISSING": grading(GOOD),
     "RECORD_IO": observing(instrument.replay),
     "RECORD_SHAPE": editing("result", state="correct"),

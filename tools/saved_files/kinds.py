@@ -22,8 +22,6 @@ class Kind:
     edit: tuple[str, str]
     ignored: tuple[str, ...] = ()
     """Fields of the result that depend on where in the file a row stands."""
-    only: tuple[str, ...] = ()
-    """The forms to try, if not all that apply."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,7 @@ KINDS = (
     Kind("results, JSON Lines", "results.jsonl", _LINES, _GATE, ("bar", "café")),
     Kind("Python tests", "test_sample.py", _PROGRAM, _GATE, ("test_sum", "sum")),
     Kind("validation record", "validation/recorded.json", _JSON, _RECORDS, ('"accepted"', '"rejected"')),
-    Kind("recorded manifest", "recorded/manifest.json", _JSON, _RECORDS, ("Zoë", "Zoe"), only=("crlf",)),
+    Kind("recorded manifest", "recorded/manifest.json", _JSON, _RECORDS, ("Zoë", "Zoe")),
 )
 
 _OWN_LINES = {
@@ -116,7 +114,14 @@ _DOCUMENTS = {
     "gate set-up": "GATE_SETUP",
     "results, JSON": "GATE_FACT",
     "validation record": "GATE_FACT",
+    "recorded manifest": "RECORD_STALE",
 }
+_OTHER_BYTES = (
+    *("crlf", "cr", "mixed-line-ends", "utf-8-bom", "utf-16-powershell", "utf-16-big-endian"),
+    *("no-final-newline", "blank-lines-around", "blank-lines-between", "trailing-spaces"),
+    *("json-indented", "json-tab-indented", "json-compact", "json-reordered", "json-ascii-escaped"),
+    "json-escaped-slashes",
+)
 
 REFUSED = (
     Refused(
@@ -134,14 +139,8 @@ REFUSED = (
     ),
     Refused(
         "total-row",
-        {
-            "data set, CSV": "FIELD_MISSING",
-            "data set, TSV": "FIELD_MISSING",
-            "answer sheet, CSV": "ADJUDICATION_SHEET",
-            "keys": "RESPONSE_MISSING",
-            "responses, CSV": "RESPONSE_UNKNOWN_ID",
-        },
-        "Total",
+        {kind.name: "TOTAL_ROW" for kind in KINDS if kind.syntax & (_CSV | _TSV)},
+        "looks like a total row",
         "an item may have that id, so the row is kept and counted, and a finding names it",
     ),
     Refused(
@@ -150,10 +149,13 @@ REFUSED = (
         "as Inspect wrote it",
         "a log is read as a stream, so its header must come before its samples",
     ),
-    Refused(
-        "crlf",
-        {"recorded manifest": "RECORD_STALE"},
-        "line ends",
-        "a validation record holds the digest of its manifest's raw bytes",
+    *(
+        Refused(
+            form,
+            {"recorded manifest": "RECORD_STALE"},
+            "it is of the file's bytes",
+            "a validation record holds the digest of its manifest's raw bytes",
+        )
+        for form in _OTHER_BYTES
     ),
 )

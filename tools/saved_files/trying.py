@@ -74,8 +74,7 @@ def try_kind(kind: Kind, forms: Iterable[Form]) -> Iterator[Tried]:
     if clean.crash or _result(kind, files, edited) == clean:
         raise BadSample(f"{kind.name}: {clean.crash or 'an edit of the sample does not change the result'}")
     for form in forms:
-        wanted = form.name in kind.only if kind.only else form.applies_to(kind.syntax)
-        if wanted and (saved := _saved(kind, form, files)) != files:
+        if form.applies_to(kind.syntax) and (saved := _saved(kind, form, files)) != files:
             yield Tried(kind.name, form.name, *_judged(kind, form, clean, _result(kind, files, saved)))
 
 
@@ -126,10 +125,6 @@ def _json_texts(path: Path) -> list[bytes]:
     return data.splitlines() if path.suffix == ".jsonl" else [data]
 
 
-def _words(finding: dict[str, Any]) -> str:
-    return f"{finding.get('item_id')}: {finding['message']}"
-
-
 def _judged(kind: Kind, form: Form, clean: Result, found: Result) -> tuple[Outcome, str]:
     if found.crash:
         return Outcome.CRASH, found.crash
@@ -138,7 +133,7 @@ def _judged(kind: Kind, form: Form, clean: Result, found: Result) -> tuple[Outco
     new = [finding for finding in found.findings if finding not in clean.findings]
     for listed in REFUSED:
         code = listed.codes.get(kind.name) if listed.form == form.name else None
-        if any(each["code"] == code and listed.words in _words(each) for each in new):
+        if any(each["code"] == code and listed.words in each["message"] for each in new):
             return Outcome.NAMED, f"{code}: {listed.reason}"
     errors = [finding for finding in new if finding["severity"] == "error"]
     said = "; ".join(f"{each['code']}: {each['message']}" for each in (errors or new)[:2])

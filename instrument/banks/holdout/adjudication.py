@@ -17,6 +17,7 @@ from instrument.core.outputs import Outputs
 from instrument.core.schemas import schema
 from instrument.core.strict_json import canonical, describe, lenient_json
 from instrument.readers.tables import open_table
+from instrument.readers.totals import total_row
 
 _COLUMNS = ("id", "question", "answer", "bank")
 _CODE = "ADJUDICATION_SHEET"
@@ -61,6 +62,7 @@ def adjudicate(
     """Compare a filled sheet with the keys, and write a record of every answer and every disagreement."""
     bank, sheet = open_bank(manifest), os.fspath(answers)
     unused, given, disagreements, findings = _read_sheet(sheet, bank), {}, [], []
+    last = next(reversed(unused), None)
     for item in bank.items():
         # The export puts a quote before an id that starts like a formula.
         line, answer = unused.pop(item["id"] if item["id"] in unused else f"'{item['id']}", (None, ""))
@@ -72,7 +74,8 @@ def adjudicate(
                 Finding("ADJUDICATION_DIFFERS", message, Severity.REVIEW, item["id"], sheet, line)
             )
     for name, (line, _) in unused.items():
-        raise Refusal(_CODE, f"the bank has no item {describe(name)}", file=sheet, line=line)
+        unknown = Finding(_CODE, f"the bank has no item {describe(name)}", file=sheet, line=line)
+        raise Refusal.of([unknown, *(total_row(name, sheet, line) if name == last else ())])
     made = {"schema": format_of("adjudication"), "items_sha256": bank.items_sha256, "by": by.strip()}
     record = made | {
         "created_utc": provenance.stated_or_now(created),
