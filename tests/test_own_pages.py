@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import instrument
-from instrument.pages.html import markdown_page
 from tests.support import ROOT
+from tools.markdown_page import markdown_page
 
 PAGES = ("README.md", "validation/README.md", "validation/index.html")
 FIGURES = re.compile(r"([\d,]+)\s+of\s+([\d,]+)\s+(?:fixture|damaged)|([\d,]+)\s+test\s+functions")

@@ -10,8 +10,8 @@ import instrument
 from instrument.core.codes import registry
 from instrument.core.findings import has_error
 from instrument.pages.codes import reference_page
-from instrument.pages.html import markdown_page
 from instrument.pages.terminal import finding_lines
+from tools.markdown_page import markdown_page
 
 ROOT = Path(__file__).resolve().parent.parent
 # Each folder under fixtures/ is named after its language, and its bank is sealed from these sources.

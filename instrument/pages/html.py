@@ -51,12 +51,3 @@ def render(template: str, **values: Any) -> Iterator[bytes]:
 def write_page(outputs: Outputs, file: StrPath, template: str, **values: Any) -> None:
     with outputs.open(file) as stream:
         stream.writelines(render(template, **values))
-
-
-def markdown_page(markdown: str) -> bytes:
-    """One of our own Markdown pages as HTML, titled by its first heading."""
-    from markdown_it import MarkdownIt
-
-    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(markdown)
-    title = next((line[2:] for line in markdown.splitlines() if line.startswith("# ")), "instrument")
-    return b"".join(render("markdown.html", title=title, body=Markup(body)))
