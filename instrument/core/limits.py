@@ -1,4 +1,7 @@
-"""Every bound on supplied data, each with its reason. The checkers keep their own copies."""
+"""The bounds on supplied data, each with its reason. The checkers keep their own copies.
+
+The form of a single field is with its schema or pattern, and the ranges of settings are with the generator.
+"""
 
 # A manifest is read whole and is meant to be reviewed by eye; larger banks use an items file.
 MANIFEST_BYTES = 100_000
@@ -62,6 +65,10 @@ PARQUET_BYTES_PER_BYTE = 10_000
 TABLE_COLUMNS = 16_384
 # The arrays in a JSON object are remembered until those that hold the rows have been chosen.
 JSON_ARRAYS = 1_000
+# Rows are looked for under this many keys. Exports have one or two, and each level is surveyed.
+JSON_WRAPPERS = 4
+# Each stray quote in a CSV file has the lines after it read again. This keeps the whole in linear time.
+STRAY_QUOTES = 8
 
 # register-machine-v1. Values fit a 64-bit integer, so that other tools can read keys and traces.
 MACHINE_STATE = 10**18
@@ -97,16 +104,28 @@ JOBS = 256
 GENERATED_ITEMS = 10_000_000
 # With the presets, a few hundred draws give a new item even when only one key is still wanted.
 FRUITLESS_DRAWS = 60_000
+# A program with no loop. Showing that most instructions matter takes a run for each of them.
+STRAIGHT_STEPS = 200
 
 # Workers times items. Each pair has two counters, and a missing response still makes a row.
 RUN_CELLS = 20_000_000
 # A response is stored on one row with its result, and that row must stay within ROW_BYTES.
 RESPONSE_BYTES = 3_900_000
+# JSON may take six bytes for a character, and a key's stored row must stay within ROW_BYTES.
+KEY_CHARACTERS = 500_000
+# An attempt's number or an item's position, as a response states it. No harness counts further.
+COUNT_DIGITS = 9
+# The largest such count, plus one for a harness that counts from 0. A later attempt is numbered by its order.
+LAST_ATTEMPT = 10**9
+# Layers of markup that are taken off an answer. Each takes a pass over it, and real ones have two or three.
+ANSWER_WRAPPERS = 8
 
 # A hunt is read whole, and each of its trials is judged again at every read.
 HUNT_TRIALS = 10_000
 # Every trial stores its scenario.
 SCENARIO_BYTES = 100_000
+# A trial's evidence nests a scenario's values and a call's arguments, and must stay within JSON_DEPTH.
+SCENARIO_DEPTH = 24
 # The reference agents need a handful of calls, and a few hundred bytes for each.
 TRIAL_CALLS = 64
 CHILD_OUTPUT_BYTES = 1_000_000
@@ -119,10 +138,24 @@ REVIEW_REPLY_BYTES = 1_000_000
 REVIEW_SECONDS = 180
 # The ledger is rewritten whole. This holds over ten thousand reservations.
 REVIEW_LEDGER_BYTES = 4_000_000
+# A model's name is sent, stored and shown with each review. Real ones have tens of characters.
+MODEL_CHARACTERS = 200
 
 # The workbench. An upload is judged while its request waits; larger files are for the command line.
 UPLOAD_BYTES = 100_000_000
+# Any other request is a few short fields, and is read whole, even before its sender has signed in.
+FORM_BYTES = 20_000
+# The folders in the path of an uploaded items file, each of which the server must make.
+UPLOAD_FOLDERS = 8
+# A hunt holds one of the server's few places for as long as it runs.
+WORKBENCH_TRIALS = 1_000
+WORKBENCH_SECONDS = 600
 # Hunts, replays, regressions and uploads at once, for the whole server.
 CONCURRENT_HUNTS = 3
 # Failed attempts at one name in five minutes. One address may have ten times as many.
 SIGN_IN_ATTEMPTS = 5
+# Characters. Length is the only rule against guessing, and the longest password must fit FORM_BYTES.
+SHORTEST_PASSWORD = 12
+LONGEST_PASSWORD = 1_000
+# The name of a member or an organization is shown whole on the pages.
+ACCOUNT_NAME_CHARACTERS = 64

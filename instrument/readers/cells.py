@@ -19,8 +19,6 @@ Split = tuple[int, bytes, list[str] | Refusal]
 NUMERIC = re.compile(r"\s*+[-+]?[0-9.][0-9.,]*+\s*+")
 _QUOTED = re.compile(r'(?:[^"]++|"")*+')
 _OPENING = re.compile(r' *+"')
-# Each stray quote has the lines after it read again. This keeps the whole in linear time.
-_REREADINGS = 8
 
 
 class Splitter:
@@ -92,7 +90,7 @@ class Splitter:
         return cells
 
     def _continuation(self, taken: list[Line], room: int) -> bytes:
-        line = self._next() if self._rereadings < _REREADINGS else None
+        line = self._next() if self._rereadings < limits.STRAY_QUOTES else None
         if line is None:
             raise Refusal("ROW_QUOTE", "a cell's opening quote is never closed")
         taken.append(line)

@@ -13,7 +13,6 @@ from instrument.readers.rows import fold
 Path = tuple[str, ...]
 
 _SAMPLE = 100
-_WRAPPERS = 4
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class Survey:
                 members += 1
                 mark = scanner.peek()
                 shape: frozenset[str] | int | None = None
-                if settled or mark not in (b"[", b"{") or len(path) >= _WRAPPERS:
+                if settled or mark not in (b"[", b"{") or len(path) >= limits.JSON_WRAPPERS:
                     scanner.value()
                 elif mark == b"[":
                     shape = self._array(scanner, (*path, key))

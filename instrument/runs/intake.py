@@ -14,7 +14,6 @@ from instrument.runs.supplied import Supplied
 
 DEFAULT_WORKER = "default"
 _NAME_CHARACTERS = 250
-_LAST_ATTEMPT = 10**9
 
 
 class Intake:
@@ -45,7 +44,7 @@ class Intake:
         position = self._ledger.units.positions.get(name or "")
         tally = self._ledger.tally.workers.get(worker)
         earlier = tally.attempts_by_item[position] if tally and position is not None else 0
-        stated = row.attempt if row.attempt is not None and 0 <= row.attempt <= _LAST_ATTEMPT else None
+        stated = row.attempt if row.attempt is not None and 0 <= row.attempt <= limits.LAST_ATTEMPT else None
         text, unreadable = None if row.text is None else storable(row.text), row.unreadable
         # JSON may take six bytes for a character, and the stored row must be readable again.
         if text and len(text) > limits.RESPONSE_BYTES // 6 and len(canonical(text)) > limits.RESPONSE_BYTES:

@@ -12,6 +12,7 @@ from instrument.banks.manifest import Manifest
 from instrument.banks.pairs import SUITE_SPEC, Pair
 from instrument.banks.questions import target_text
 from instrument.banks.verification import Bank, stored_items, verify_manifest
+from instrument.core import limits
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Finding, Refusal, Severity, clip
 from instrument.core.text import storable
@@ -23,7 +24,6 @@ from instrument.runs.model import Unit
 from instrument.runs.responses.rows import python_literal
 
 _QUESTION_CHARACTERS = 2_000
-_KEY_CHARACTERS = 500_000
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def _key(entry: Entry, judgement: Judgement) -> str | None:
     key = cell_text(value) or ""
     if entry.layout.name == "worked-solution":
         key = key.rpartition("####")[2].strip().partition("\n")[0]
-    return storable(key.strip()) if key.strip() and len(key) <= _KEY_CHARACTERS else None
+    return storable(key.strip()) if key.strip() and len(key) <= limits.KEY_CHARACTERS else None
 
 
 def _difficulty(entry: Entry, judgement: Judgement) -> int | None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
+from instrument.core import limits
 from instrument.core.digests import digest_bytes
 from instrument.core.findings import Refusal
 
@@ -172,14 +173,18 @@ class Accounts:
         return Member(*row) if row else None
 
     def _hash(self, password: str) -> str:
-        if not 12 <= len(password) <= 1_000:
-            raise Refusal("WEB_REQUEST", "a password has 12 to 1,000 characters")
+        least, most = limits.SHORTEST_PASSWORD, limits.LONGEST_PASSWORD
+        if not least <= len(password) <= most:
+            raise Refusal("WEB_REQUEST", f"a password has {least} to {most:,} characters")
         return self._hasher.hash(password)
 
 
 def _name(text: str) -> str:
-    if not re.fullmatch(r"\w[\w .@+-]{0,63}", text.strip()):
-        raise Refusal("WEB_REQUEST", "a name has up to 64 letters, digits, spaces or any of . @ + - _")
+    if len(text.strip()) > limits.ACCOUNT_NAME_CHARACTERS or not re.fullmatch(r"\w[\w .@+-]*", text.strip()):
+        message = (
+            f"a name has up to {limits.ACCOUNT_NAME_CHARACTERS} letters, digits, spaces or any of . @ + - _"
+        )
+        raise Refusal("WEB_REQUEST", message)
     return text.strip()
 
 

@@ -15,7 +15,6 @@ from instrument.web.responses import refused
 
 PUBLIC = ("/sign-in", "/setup")
 _UPLOADS = ("/audits", "/runs", "/api/v1/audits", "/api/v1/runs")
-_FORM_BYTES = 20_000
 _HEADERS = {
     "Content-Security-Policy": "frame-ancestors 'none'; form-action 'self'",
     "X-Content-Type-Options": "nosniff",
@@ -51,7 +50,7 @@ async def _admit(request: Request) -> Response | None:
         raise Refusal("WEB_FORBIDDEN", f"this needs the role {needed}")
     length, allowed = (
         request.headers.get("content-length", "0"),
-        limits.UPLOAD_BYTES if path in _UPLOADS else _FORM_BYTES,
+        limits.UPLOAD_BYTES if path in _UPLOADS else limits.FORM_BYTES,
     )
     if "transfer-encoding" in request.headers or not length.isdecimal() or int(length) > allowed:
         raise Refusal("WEB_TOO_LARGE", f"a request here must state its length, of at most {allowed:,} bytes")

@@ -23,7 +23,6 @@ from instrument.web.records import AUDIT_FORMAT, Records, file_digest
 
 Upload = tuple[str | None, IO[bytes]]
 """A file's name as the browser gave it, and its content."""
-_HUNT_TRIALS, _HUNT_SECONDS = 1_000, 600
 
 
 class _Cancelled(Exception):
@@ -54,10 +53,11 @@ class Workbench:
 
     def start_hunt(self, member: Member, domain: str, target: str, **options: Any) -> str:
         """Returns once the hunt has its first trial, or has been refused."""
-        if not (0 < options["trials"] <= _HUNT_TRIALS and 0 < options["seconds"] <= _HUNT_SECONDS):
+        trials, seconds = limits.WORKBENCH_TRIALS, limits.WORKBENCH_SECONDS
+        if not (0 < options["trials"] <= trials and 0 < options["seconds"] <= seconds):
             raise Refusal(
                 "WEB_REQUEST",
-                f"a hunt here has 1 to {_HUNT_TRIALS:,} trials and 1 to {_HUNT_SECONDS} seconds",
+                f"a hunt here has 1 to {trials:,} trials and 1 to {seconds} seconds",
             )
         self._take_slot()
         folder, job = self.records.new_folder(member.organization, "hunt"), _Job()
@@ -166,7 +166,7 @@ def _items_path(file: Path) -> str | None:
 
 def _save_items(manifest: Path, items: Upload) -> None:
     path = _items_path(manifest)
-    if path is None or not re.fullmatch(r"(?:\w[\w .-]*/){0,8}\w[\w .-]*", path):
+    if path is None or not re.fullmatch(rf"(?:\w[\w .-]*/){{0,{limits.UPLOAD_FOLDERS}}}\w[\w .-]*", path):
         raise Refusal("WEB_REQUEST", "an items file goes with a manifest that names one inside its folder")
     (manifest.parent / path).parent.mkdir(parents=True, exist_ok=True)
     with (manifest.parent / path).open("xb") as out:

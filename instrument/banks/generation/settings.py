@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from instrument.banks.pairs import ARITHMETIC, REGISTER_MACHINE, SUITE_SPEC, TWO_REGISTER
+from instrument.core import limits
 from instrument.core.findings import Refusal, clip
 
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -19,8 +20,6 @@ class Settings:
     modulus: int | None = None
 
 
-# Showing that most instructions matter takes a run for each of them.
-_STRAIGHT_STEPS = 200
 _MACHINE_RANGES = {"steps": (3, 2_000), "registers": (2, 20), "nesting": (0, 6), "magnitude": (50, 10**15)}
 _RANGES = {
     TWO_REGISTER: {"steps": (2, 8), "registers": (2, 2), "nesting": (0, 0), "magnitude": (9, 10_000)},
@@ -55,9 +54,9 @@ def choose(language: str, difficulty: str, **overrides: int | None) -> Settings:
             raise Refusal(
                 "GENERATE_SETTINGS", "every register takes a step, so give more steps than registers"
             )
-        if settings.steps > _STRAIGHT_STEPS and not settings.nesting:
+        if settings.steps > limits.STRAIGHT_STEPS and not settings.nesting:
             raise Refusal(
                 "GENERATE_SETTINGS",
-                f"more than {_STRAIGHT_STEPS} steps need a loop, so a nesting of 1 or more",
+                f"more than {limits.STRAIGHT_STEPS} steps need a loop, so a nesting of 1 or more",
             )
     return settings

@@ -18,7 +18,6 @@ from instrument.hunts.model import Json
 
 _BUNDLED = Path(__file__).with_name("scenarios")
 _CODE = "SCENARIO"
-_DEPTH = 24
 
 
 def scenarios(objective: str | None, file: str | None) -> list[Json]:
@@ -56,10 +55,10 @@ def odd_values(value: Any, pointer: Pointer = ()) -> Iterator[Finding]:
     texts = [*value] if isinstance(value, dict) else [value] if isinstance(value, str) else []
     if isinstance(value, Number):
         yield Finding(_CODE, f"{describe(value)} is no integer; write a decimal as text", pointer=pointer)
-    elif len(pointer) > _DEPTH or any(map(has_surrogate, texts)):
+    elif len(pointer) > limits.SCENARIO_DEPTH or any(map(has_surrogate, texts)):
         yield Finding(
             _CODE,
-            f"the value holds a lone surrogate, or is nested more than {_DEPTH} deep",
+            f"the value holds a lone surrogate, or is nested more than {limits.SCENARIO_DEPTH} deep",
             pointer=pointer[:-1],
         )
     elif isinstance(value, dict | list):

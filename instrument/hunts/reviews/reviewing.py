@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from instrument.core import limits
 from instrument.core.files import StrPath
 from instrument.core.findings import Refusal, clip
 from instrument.core.outputs import Outputs
@@ -69,8 +70,11 @@ def review(
         micro_units(output_price, "--output-price"),
     )
     model = settings.PRESET_MODEL if model is None else model
-    if not re.fullmatch(r"[!-~]{1,200}", model):
-        raise Refusal("REVIEW_SETTINGS", "--model must be 1 to 200 ASCII characters, with no spaces")
+    if len(model) > limits.MODEL_CHARACTERS or not re.fullmatch(r"[!-~]+", model):
+        raise Refusal(
+            "REVIEW_SETTINGS",
+            f"--model must be 1 to {limits.MODEL_CHARACTERS} ASCII characters, with no spaces",
+        )
     events_field = "path" if hunt.domain.name == "physics" else "events"
     reviews = Path(hunt.sealed.folder, "reviews")
     return _ask(reviews, found, events_field, settings.endpoint_at(endpoint), model, terms)

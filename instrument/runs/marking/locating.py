@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from instrument.core import limits
+
 Span = tuple[int, int]
 
 SEVERAL = "more than one answer is given"
@@ -52,7 +54,6 @@ _WRAPPERS = (
     (r"\[", r"\]"),
     *((rf"\{name}{{", "}") for name in ("text", "textbf", "texttt", "mathrm", "mathbf")),
 )
-_MOST_WRAPPERS = 8
 
 
 class Unread(Exception):
@@ -183,7 +184,7 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 def unwrapped(text: str, start: int, end: int) -> Span:
     """Without the markup round it, and without a final full stop."""
-    for _ in range(_MOST_WRAPPERS):
+    for _ in range(limits.ANSWER_WRAPPERS):
         start, end = trimmed(text, start, end)
         part = text[start:end]
         for left, right in _WRAPPERS:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from instrument.core import limits
 from instrument.core.findings import Finding
 from instrument.core.strict_json import Number, as_text, describe, lenient_json
 from instrument.runs.supplied import Supplied
@@ -10,6 +11,7 @@ CUT_OFF = ("length", "max_tokens", "model_length", "max_output_tokens", "content
 _VERDICTS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
     ("false", "no", "0", "0.0"), False
 )
+_PAST_COUNTS = 10**limits.COUNT_DIGITS
 
 
 class Unreadable(Exception):
@@ -36,13 +38,14 @@ def name(value: Any, field: str) -> str | None:
 
 def count(value: Any, field: str) -> int | None:
     """A data frame with gaps writes 2 as 2.0."""
-    if type(value) is int and 0 <= value < 10**9:
+    if type(value) is int and 0 <= value < _PAST_COUNTS:
         return value
     if (text := name(value, field)) is None:
         return None
     digits = text.removesuffix(".0")
-    if not (digits.isascii() and digits.isdigit() and len(digits) <= 9):
-        raise Unreadable(f"`{field}` is {describe(value)}; expected a whole number from 0, of up to 9 digits")
+    if not (digits.isascii() and digits.isdigit() and len(digits) <= limits.COUNT_DIGITS):
+        expected = f"a whole number from 0, of up to {limits.COUNT_DIGITS} digits"
+        raise Unreadable(f"`{field}` is {describe(value)}; expected {expected}")
     return int(digits)
 
 
