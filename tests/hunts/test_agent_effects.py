@@ -49,7 +49,7 @@ def test_a_flat_state_tells_objects_from_leaves():
         (effect("set", "/box/text", "{absent}"), BOX | {"text": "{absent}"}, "text", "text"),
         (effect("set", "/box/text", "{n}!"), BOX | {"text": "{n}!"}, "text", "text"),
         (effect("set", "/box/text", ["{n}"]), BOX | {"text": ["{n}"]}, "text", "text"),
-        (effect("set", "/box/<n>{n}-{name}", 2), BOX | {"<n>7-text": 2}, "<n>7-text", "<n>7-text"),
+        (effect("set", "/box/<n>{n}<n>{name}", 2), BOX | {"<n>7<n>text": 2}, "<n>7<n>text", "<n>7<n>text"),
         (effect("set", "/box/{absent}", 2), BOX | {"{absent}": 2}, "{absent}", "{absent}"),
         (effect("set", "/box/{odd}", 2), BOX | {"a/b~1": 2}, "a/b~1", "a~1b~01"),
         (effect("set", "/box/~0~1~01~X", 2), BOX | {"~/~1~X": 2}, "~/~1~X", "~0~1~01~0X"),

@@ -1,0 +1,17 @@
+"""The bound on a generated program with no loop, at its value and one past it."""
+
+import pytest
+
+from instrument.banks.generation.settings import choose
+from instrument.banks.pairs import REGISTER_MACHINE, SUITE_SPEC
+from instrument.core.findings import Finding
+from tests.support import refusal
+
+
+@pytest.mark.parametrize("language", [REGISTER_MACHINE, SUITE_SPEC])
+def test_straight_steps(language):
+    assert choose(language, "easy", steps=200, nesting=0).steps == 200
+    assert choose(language, "easy", steps=201, nesting=1).steps == 201
+    assert refusal(choose, language, "easy", steps=201, nesting=0).findings == (
+        Finding("GENERATE_SETTINGS", "more than 200 steps need a loop, so a nesting of 1 or more"),
+    )
