@@ -1,0 +1,13 @@
+"""A key is not verified by a calculation that a later one, which cannot be read, overtakes."""
+
+import pytest
+
+from instrument.audit.solutions import judge_solution
+
+
+@pytest.mark.parametrize(
+    ("result", "outcome", "codes"), [(40, "unchecked", ["NO_CALCULATION"]), (42, "verified", [])]
+)
+def test_a_later_result_must_be_the_key(result, outcome, codes):
+    judgement = judge_solution(f"<<6*7=42>>42\nthe rest = {result}\n#### 42")
+    assert (judgement.outcome, [finding.code for finding in judgement.findings]) == (outcome, codes)
