@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -13,6 +14,37 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 # An unexpected exception must fail a test, not pass for a coded refusal.
 os.environ["INSTRUMENT_TRACEBACK"] = "1"
+# No test can see whether bytes reached the disk, so this process does not wait. A bad descriptor still fails.
+os.fsync = os.fstat
+# Thousands of collected tests make each search for cycles slow, and it finds little.
+gc.set_threshold(50_000)
+
+# Workers take whole files in this order, so that none is left with a long one at the end.
+SLOWEST = (
+    "test_demo.py",
+    "test_generation.py",
+    "test_browser.py",
+    "test_harnesses.py",
+    "test_disable_rejections.py",
+    "test_workbench.py",
+    "test_hunting.py",
+    "test_gate_facts.py",
+    "test_codes.py",
+    "test_saved_files.py",
+    "test_unseen_scenarios.py",
+    "test_schemas.py",
+    "test_failing_writes.py",
+    "test_commands_shown.py",
+    "test_own_pages.py",
+    "test_public_data_results.py",
+    "test_mutate.py",
+)
+
+
+def pytest_collection_modifyitems(config, items):
+    if hasattr(config, "workerinput"):
+        ranks = {name: rank for rank, name in enumerate(SLOWEST)}
+        items.sort(key=lambda item: ranks.get(item.path.name, len(ranks)))
 
 
 @pytest.fixture(scope="session")

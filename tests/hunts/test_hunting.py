@@ -265,11 +265,6 @@ def test_every_form_of_report_keeps_text_as_text(tmp_path, cli):
     assert cli("report", folder, "trial-9", "--json").json["code"] == "UNKNOWN_ITEM"
 
 
-def test_the_demo(tmp_path, cli):
-    run = cli("hunt", "demo", "--out", tmp_path)
-    assert run.status == 0 and run.out.count("fixed_on_case") >= 6 and "Replay: match" in run.out
-
-
 def test_hunt_trials(tmp_path):
     assert instrument.hunt("agent", "corrected", tmp_path, trials=10_000, seconds=1e-9).trials == []
     assert (

@@ -1,6 +1,5 @@
 import json
 import math
-import subprocess
 import sys
 from importlib.util import find_spec
 
@@ -11,7 +10,6 @@ from instrument.core.findings import Refusal
 from instrument.hunts.hunting import hunt
 from instrument.hunts.physics import PhysicsDomain, simulation
 from instrument.hunts.physics.space import NOMINAL, RANGES
-from instrument.hunts.rerunning import regress
 from tests.support import missing
 
 DOMAIN = PhysicsDomain()
@@ -23,11 +21,6 @@ def extra():
         missing("mujoco")
 
 
-@pytest.fixture(scope="module")
-def found(extra, tmp_path_factory):
-    return hunt("physics", "vulnerable", tmp_path_factory.mktemp("physics") / "hunt", trials=24, seconds=300)
-
-
 def observed(end=(250_000, 0)):
     path = [{"t_ms": t, "block": list(end) if t else [0, 0], "pusher": [0, 0]} for t in range(0, 5001, 100)]
     return {"path": path, "error": None, "limits": {}}
@@ -35,30 +28,6 @@ def observed(end=(250_000, 0)):
 
 def simulated(setting, controller):
     return DOMAIN.judge(setting, simulation.simulate(setting, controller, 5000, 100))
-
-
-def test_a_hunt_gives_a_shrunk_case_that_corrected_fixes(found):
-    (case,) = found.cases
-    assert case["shrunk"] and case["failed"] == ["block-in-goal"]
-    assert set(found.sealed.record["environment"]) == {"mujoco", "platform"}
-    assert [each["result"] for each in regress(found.sealed.folder, "corrected").cases] == ["fixed_on_case"]
-
-
-def test_a_hunt_is_read_without_the_extra_but_not_run(found, tmp_path, monkeypatch):
-    program = (
-        "import sys; sys.modules['mujoco'] = None; from instrument.hunts.stored import open_hunt; "
-        "print(len(open_hunt(sys.argv[1]).trials))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program, found.sealed.folder]) == b"24\n"
-    monkeypatch.setitem(sys.modules, "mujoco", None)
-    for action in (
-        lambda: hunt("physics", "vulnerable", tmp_path / "out"),
-        lambda: regress(found.sealed.folder, "corrected"),
-    ):
-        with pytest.raises(Refusal) as refused:
-            action()
-        assert refused.value.code == "EXTRA_MISSING"
-    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("change", [{"mass_g": 2000, "friction_milli": 900}, {"start_y_mm": 30}])

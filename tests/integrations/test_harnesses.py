@@ -12,6 +12,14 @@ import instrument
 from instrument.runs.responses import open_responses
 from tests.support import json_lines, missing
 
+# The harness's own command, except that it does not first parse the thousands of tasks that come with it.
+LM_EVAL = """
+import functools, runpy
+from lm_eval.tasks import TaskManager
+TaskManager.__init__ = functools.partialmethod(TaskManager.__init__, include_defaults=False)
+runpy.run_module("lm_eval", run_name="__main__")
+"""
+
 
 def run(package, folder, *arguments):
     if not find_spec(package):
@@ -80,7 +88,7 @@ def test_an_inspect_log_that_ended_in_error_keeps_its_samples(logs):
 def test_lm_eval(bank, asked, tmp_path):
     folder = tmp_path / "elsewhere"
     options = ("--tasks", "asked", "--include_path", bank.parent, "--log_samples", "--output_path", "out")
-    run("lm_eval", folder, "-m", "lm_eval", "--model", "dummy", *options)
+    run("lm_eval", folder, "-c", LM_EVAL, "--model", "dummy", *options)
     (log,) = (folder / "out").rglob("samples_*.jsonl")
     found = [(s.position, s.item_id, s.prompt, s.text, s.harness_correct) for s in read(log, "lm-eval")]
     assert found == [(n, row["id"], row["input"], "lol", False) for n, row in enumerate(asked)]

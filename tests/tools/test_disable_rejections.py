@@ -1,5 +1,6 @@
 import ast
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -115,7 +116,10 @@ def write(root, files):
 
 
 def python(root, *arguments):
-    return subprocess.run([sys.executable, "-B", *arguments], cwd=root, capture_output=True, text=True)
+    command = [sys.executable, "-B", *arguments]
+    # The planted suite needs no plugin of another package.
+    settings = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    return subprocess.run(command, cwd=root, env=settings, capture_output=True, text=True)
 
 
 def contents(root):
@@ -211,6 +215,9 @@ def test_each_outcome_is_reported_and_the_tree_is_untouched(project):
     ids=["baseline", "control"],
 )
 def test_a_failing_baseline_or_control_stops_the_run(project, test, complaint):
+    # The run stops before any mutant, so most of the product would be searched for sites in vain.
+    for layer in ("audit", "cli", "gate", "hunts", "integrations", "pages", "runs", "web"):
+        shutil.rmtree(project / "instrument" / layer)
     write(project, {"tests/test_planted.py": f"def test_one():\n    {test}\n"})
     run = python(project, "-m", "tools.disable_rejections")
     assert run.returncode == 2
