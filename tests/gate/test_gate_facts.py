@@ -1,6 +1,7 @@
 """The set-up, the sources of facts, and a project with three pages."""
 
 import os
+import shutil
 import sys
 from functools import cache
 
@@ -33,10 +34,18 @@ RECORD = {"status": "accepted", "accepted_fixture_count": 2, "negative_checks": 
 CHECKS = 'validation = "r.json", count = "checks", foreign = true'
 
 
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recorded")
+    pinned_fixtures(folder / "fixtures")
+    (record,) = instrument.record(folder).files
+    return folder, os.path.relpath(record, folder)
+
+
 @pytest.fixture
-def project(tmp_path):
-    pinned_fixtures(tmp_path / "fixtures")
-    (record,) = instrument.record(tmp_path).files
+def project(recorded, tmp_path):
+    shutil.copytree(recorded[0], tmp_path, dirs_exist_ok=True)
+    record = str(tmp_path / recorded[1])
     items, checks = (read_json(record)[name] for name in ("accepted_fixture_count", "negative_check_count"))
     true = {"accepted": items, "items": items, "passed": checks, "cases": checks, "tests": 1}
     (tmp_path / "tests").mkdir()
