@@ -7,8 +7,9 @@ READY := .venv/.installed
 self-check: $(READY)
 	@for manifest in fixtures/*/manifest.json; do $(BIN)/instrument verify $$manifest --self-check || exit; done
 
+# Many tests start Python, which without cached bytecode compiles each import anew.
 test: $(READY)
-	$(BIN)/python -m pytest -q -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .
