@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from instrument.core.findings import Pointer, Refusal, clip
-from instrument.core.strict_json import Number, as_text
+from instrument.core.strict_json import as_text
 from instrument.languages import prompts
 from instrument.languages.arithmetic import interpreter
 from instrument.languages.arithmetic.claims import compare, read_claim
