@@ -76,5 +76,8 @@ def test_two_outputs_cannot_share_a_name(tmp_path):
 def test_a_table_of_columns_is_refused_with_the_remedy(tmp_path):
     columns = {name: {"0": RIGHT[name], "1": WRONG[name]} for name in RIGHT}
     (file := tmp_path / "rows.json").write_text("\n" + json.dumps(columns))
-    message = 'the JSON holds columns, not rows; with pandas, write it by to_json(orient="records")'
+    message = (
+        'the JSON holds columns, not rows; with pandas, write it by to_json(orient="records"), '
+        "or if it is one row, put it in [ ]"
+    )
     assert instrument.audit_keys(file).findings == (Finding("FILE_FORMAT", message, file=str(file), line=2),)

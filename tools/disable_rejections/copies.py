@@ -11,6 +11,13 @@ LEFT_OUT = {
     "tests/banks/test_pins.py::test_the_instrument_digest_follows_the_pinned_files_and_nothing_else": (
         "it requires the pin to follow the source, and the copy holds the pin constant"
     ),
+    "tests/banks/test_pin_values.py::test_a_new_pin_has_a_floor_unless_the_exact_runtime_is_asked_for": (
+        "it requires the pin to follow the source, and the copy holds the pin constant"
+    ),
+    "tests/tools/test_failing_writes.py::test_a_full_disk_under_the_database_and_a_spill": (
+        "its limit on file size also stops the copy from logging the sites that it reaches"
+    ),
+    "tests/tools/test_mutate.py": "it mutates the source, which the copy has rewritten",
     "tests/tools/test_disable_rejections.py": "it scans the source for sites, which the copy has rewritten",
 }
 PINNED_FILE = "instrument/banks/pins.py"

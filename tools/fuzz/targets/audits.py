@@ -64,7 +64,7 @@ def _listed(data: bytes, folder: Path) -> bool:
 DATA_SETS = Target(
     "data-sets",
     "audit/auditing.py audit/datasets.py audit/*layouts.py audit/rows.py audit/bank_items.py "
-    "audit/waivers.py",
+    "audit/waivers.py readers/totals.py",
     [
         Reader("json", partial(_data_set, "rows.json"), _LAYOUTS),
         Reader(
