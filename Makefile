@@ -20,6 +20,7 @@ lint: $(READY)
 gate: $(READY)
 	$(BIN)/instrument record --check
 	$(BIN)/instrument gate
+	$(BIN)/instrument gate --config validation/results.toml
 
 regenerate: $(READY)
 	$(BIN)/python -m tools.regenerate

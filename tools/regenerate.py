@@ -58,7 +58,8 @@ def main() -> None:
     (ROOT / "docs" / "codes.md").write_bytes(reference_page(registry().values()).encode())
     require(instrument.record(ROOT))
     render_validation_page()
-    require(instrument.gate_counts(ROOT / "pyproject.toml", fix=True))
+    for config in ("pyproject.toml", "validation/results.toml"):
+        require(instrument.gate_counts(ROOT / config, fix=True))
     render_validation_page()
 
 
