@@ -5,7 +5,7 @@ import json
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from instrument.core.findings import Refusal
@@ -63,11 +63,21 @@ def stored(value):
     return value
 
 
+class ComplexSums(ast.NodeTransformer):
+    """Pythons differ on the sign of the zero in `1-0j`. They agree once both operands are complex."""
+
+    def visit_BinOp(self, node):
+        left, right = complex(ast.literal_eval(node.left)), ast.literal_eval(node.right)
+        return ast.Constant(left + right if isinstance(node.op, ast.Add) else left - right)
+
+
 def by_python(text):
     try:
-        return canonical(stored(ast.literal_eval(text)))
+        ast.literal_eval(text)
     except (SyntaxError, ValueError, TypeError):
         return None
+    tree = ComplexSums().visit(ast.parse(text.lstrip(" \t"), mode="eval"))
+    return canonical(stored(ast.literal_eval(tree)))
 
 
 def by_reader(text):
@@ -82,6 +92,7 @@ def by_reader(text):
 
 
 @given(VALUES)
+@example(complex(1, -0.0))
 def test_a_value_is_read_as_python_reads_it_and_keeps_its_type_in_json(value):
     assert by_reader(repr(value)) == by_python(repr(value)) is not None
 
