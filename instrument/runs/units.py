@@ -81,9 +81,10 @@ def _of_manifest(manifest: Manifest) -> Units:
 
 
 def _of_item(pair: Pair, item: Item, fault: str | None) -> Unit:
+    language = pair.language
+    trace, output = language.run(item) if language.is_checkable(item) else (None, None)
     # Marking needs the item to check a response's steps, or to accept the value that a key rounds.
-    kept = "input" in item or ("expression" in item and not _is_exact(pair, item))
-    checkable = pair.language.is_checkable(item)
+    kept = "input" in item or ("expression" in item and item["key"] != language.key_for(output))
     return Unit(
         item["id"],
         target_text(item),
@@ -91,17 +92,13 @@ def _of_item(pair: Pair, item: Item, fault: str | None) -> Unit:
         item.get("equality", "typed"),
         item.get("tolerance"),
         key_fault=fault and f"the key is provably wrong: {fault}",
-        difficulty=pair.language.steps(pair.language.run(item)[0]) if checkable else None,
+        difficulty=None if trace is None else language.steps(trace),
         question=_question(item.get("question") or item.get("expression")),
         language=pair.name if kept else None,
         item={name: value for name, value in item.items() if name not in ("prompt", "trace")}
         if kept
         else None,
     )
-
-
-def _is_exact(pair: Pair, item: Item) -> bool:
-    return bool(item["key"] == pair.language.key_for(pair.language.run(item)[1]))
 
 
 def _of_entry(entry: Entry) -> Unit:
