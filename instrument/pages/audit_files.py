@@ -13,7 +13,7 @@ from instrument.core.findings import Refusal
 from instrument.core.outputs import Outputs
 from instrument.pages.audits import detected, ending, meaning, tally
 
-_GRAVEST_FIRST = (Outcome.WRONG, Outcome.REVIEW, Outcome.UNCHECKED, Outcome.VERIFIED)
+GRAVEST_FIRST = (Outcome.WRONG, Outcome.REVIEW, Outcome.UNCHECKED, Outcome.VERIFIED)
 
 
 def report_audit(
@@ -53,6 +53,6 @@ def _require_distinct(*files: StrPath | None) -> None:
 def _write_page(stream: IO[bytes], audit: Audit) -> None:
     from instrument.pages.html import render
 
-    groups = {outcome: [row for row in audit.rows if row.outcome is outcome] for outcome in _GRAVEST_FIRST}
+    groups = {outcome: [row for row in audit.rows if row.outcome is outcome] for outcome in GRAVEST_FIRST}
     texts = {"detected": detected, "meaning": meaning(audit), "tally": tally(audit), "ending": ending(audit)}
     stream.writelines(render("audit.html", audit=audit, groups=groups, **texts))

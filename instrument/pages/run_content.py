@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from instrument.pages.terminal import counted
 from instrument.runs.model import State
 from instrument.runs.reports import PublishedReport, RunReport
 
@@ -50,8 +51,7 @@ class Content:
     @property
     def totals(self) -> str:
         states = ", ".join(f"{count:,} {state}" for state, count in self.states.items() if count)
-        count = self.overview["summary"]["attempt_count"]
-        return f"{count:,} attempt{'' if count == 1 else 's'}: {states}"
+        return f"{counted(self.overview['summary']['attempt_count'], 'attempt')}: {states}"
 
     @property
     def decision(self) -> str:

@@ -13,7 +13,7 @@ from instrument.core.findings import Finding, Refusal
 from instrument.core.schemas import schema
 from instrument.core.sealed import RECORD, check_expected
 from instrument.core.strict_json import describe, lenient_json
-from instrument.runs.ledger import AUTHORITY, HUMAN_DECISION
+from instrument.runs.ledger import ATTEMPTS, AUTHORITY, HUMAN_DECISION
 from instrument.runs.model import PREFIX
 
 _EVIDENCE = {"accept_candidate": "supported", "reject_candidate": "rejected"}
@@ -30,9 +30,7 @@ _PRESENT = {
 def is_published(path: StrPath) -> bool:
     """Our own runs are folders, so any file but a folder's record is taken for a published one."""
     folder, name = os.path.split(path)
-    return os.path.isfile(path) and not (
-        name == RECORD and os.path.exists(os.path.join(folder, "attempts.jsonl"))
-    )
+    return os.path.isfile(path) and not (name == RECORD and os.path.exists(os.path.join(folder, ATTEMPTS)))
 
 
 def published_report(path: StrPath, expect: str | None = None) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from instrument.core.findings import Refusal
 from instrument.core.outputs import exclusive
 from instrument.hunts.reviews.ledger import Ledger
 from instrument.hunts.reviews.reviewing import Review, review
-from instrument.hunts.reviews.settings import key_variable, micro_units, money
+from instrument.hunts.reviews.settings import key_variable, micro_units, money, require
 from instrument.web.accounts import Accounts, Member
 
 
@@ -36,29 +36,28 @@ class Reviewer:
 
     def obstacles(self, member: Member) -> list[str]:
         """Everything that a review still needs."""
+        return [name for name, holds in self._conditions(member).items() if not holds]
+
+    def _conditions(self, member: Member) -> dict[str, bool]:
         settings, variable = self._settings, key_variable(self._settings.endpoint)
         try:
             organization, platform = self._left(member)
         except Refusal:
-            return ["every review ledger on the server to be readable"]
-        conditions = {
+            return {"every review ledger on the server to be readable": False}
+        return {
             "the role operator": member.is_at_least("operator"),
-            f"a key in {variable}": os.environ.get(variable),
+            f"a key in {variable}": bool(os.environ.get(variable)),
             "--review-enable": settings.enable,
             "a confirmed spending limit at the provider": settings.provider_limit_confirmed,
-            "the model's prices": settings.input_price and settings.output_price,
+            "the model's prices": bool(settings.input_price and settings.output_price),
             "budget left for the organization": organization > 0,
             "budget left for the platform": platform > 0,
         }
-        return [name for name, holds in conditions.items() if not holds]
 
     def review(self, member: Member, folder: Path, trial: str) -> Review:
         # One at a time, here and in any other server on this folder, so that two cannot spend the same money.
         with self._lock, exclusive(self._root):
-            if missing := self.obstacles(member):
-                raise Refusal(
-                    "REVIEW_OFF", f"review is off, and nothing was sent; it needs {', '.join(missing)}"
-                )
+            require(self._conditions(member))
             budget = Ledger(folder / "reviews" / "ledger.json").spent() + min(self._left(member))
             return review(folder, trial, **asdict(replace(self._settings, budget=money(budget))))
 

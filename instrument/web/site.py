@@ -9,6 +9,7 @@ from instrument.audit.results import MEANING, Audit
 from instrument.hunts.agent import AgentDomain
 from instrument.hunts.model import Outcome
 from instrument.hunts.stored import Hunt
+from instrument.pages.audit_files import GRAVEST_FIRST
 from instrument.pages.hunt_content import detail, overview, trial_blocks, trial_list
 from instrument.pages.physics_plots import plots
 from instrument.runs.model import State
@@ -85,10 +86,9 @@ def record(
         )
     paging: dict[str, Any] = {"name": name, "page": page, "state": state, "page_rows": PAGE_ROWS}
     if isinstance(found, Audit):
-        order = ("wrong", "review", "unchecked", "verified")
         rows = sorted(
             (row for row in found.rows if state in (None, row.outcome)),
-            key=lambda row: order.index(row.outcome),
+            key=lambda row: GRAVEST_FIRST.index(row.outcome),
         )
         shown, counts = (
             rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS],
