@@ -4,8 +4,9 @@ import gc
 from functools import _lru_cache_wrapper
 from typing import Any
 
+from instrument.answers.maths import lexer, radicals
 from instrument.banks import language_registry, pins
-from instrument.core import grammars, releases
+from instrument.core import codes, grammars, releases
 from instrument.core.schemas import schema
 from instrument.languages.arithmetic.lowering import skeleton_parser
 from instrument.languages.literals import literal_parser as literals
@@ -30,6 +31,11 @@ class Caches:
             "register-machine.lark", "source", "listing", "function", postlex=machine._INDENTATION
         )
         literals._parser()
+        grammars.parser("calculation-assignments.lark", "start", propagate_positions=True)
+        grammars.parser("calculation-operators.lark", "start")
+        lexer._scanner()
+        radicals._primes()
+        codes.registry()
         for language in language_registry.LANGUAGES:
             language_registry.pairing_for(language)
         pins.current_pins()
