@@ -35,7 +35,7 @@ def serve(**options: Any) -> None:
 
         require_web()
         from instrument.web import app
-        from instrument.web.review_budgets import ReviewSettings
+        from instrument.web.hunts.review_budgets import ReviewSettings
 
         app.serve(**options, review=ReviewSettings(**review), announce=click.echo)
         raise SystemExit(0)

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from instrument.core.files import StrPath
 from instrument.core.outputs import Outputs
-from instrument.pages.terminal import state_word
+from instrument.pages.terminal import counted, state_word
 
 TEMPLATES = Path(__file__).with_name("templates")
 # Control and direction characters could hide or reorder supplied text.
@@ -30,7 +30,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    style = (TEMPLATES / "style.css").read_text(encoding="utf-8")
+    style = "".join(file.read_text(encoding="utf-8") for file in sorted(TEMPLATES.glob("styles/*.css")))
     # The policy admits this one style sheet and nothing else, so markup that slipped through would be inert.
     env.globals |= {
         "style": Markup(style),
@@ -38,6 +38,7 @@ def environment() -> jinja2.Environment:
     }
     env.filters |= {
         "count": "{:,}".format,
+        "counted": counted,
         "percent": "{:.1%}".format,
         "visible": _visible,
         "state_word": state_word,

@@ -7,25 +7,38 @@ import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from instrument.core.files import StrPath, reason
 from instrument.core.findings import Refusal, clip
 from instrument.hunts.endpoints import is_loopback
-from instrument.web import access, api, site
-from instrument.web.accounts import SESSION_SECONDS, Accounts
+from instrument.web import audits, front, reading
 from instrument.web.guard import guard
-from instrument.web.replies import refused
-from instrument.web.review_budgets import Reviewer, ReviewSettings
-from instrument.web.throttle import Throttle
+from instrument.web.hunts import routes as hunts
+from instrument.web.hunts.jobs import Hunts
+from instrument.web.hunts.review_budgets import Reviewer, ReviewSettings
+from instrument.web.people import access
+from instrument.web.people.accounts import SESSION_SECONDS, Accounts
+from instrument.web.people.throttle import Throttle
+from instrument.web.repeats import Repeats
+from instrument.web.replies import redirect, refused
+from instrument.web.runs import routes as runs
 from instrument.web.workbench import Workbench
 
-ROUTERS = (access.router, site.router, api.router)
+ROUTERS = (
+    access.pages,
+    *(front.pages, front.api),
+    *(reading.pages, reading.api),
+    *(audits.pages, audits.api),
+    *(runs.pages, runs.api),
+    # Last, since any word after a record's name may be a trial's.
+    *(hunts.pages, hunts.api),
+)
 
 
 def create_app(
@@ -46,14 +59,14 @@ def create_app(
     )
     state, workbench = app.state, Workbench(folder)
     state.accounts, state.workbench, state.throttle = accounts, workbench, Throttle()
+    state.hunts, state.repeats = Hunts(workbench), Repeats()
     state.reviewer = Reviewer(review or ReviewSettings(), accounts, workbench.records.root)
     state.setup_token = None if accounts.has_admin() else secrets.token_urlsafe(24)
     state.setup_lock = threading.Lock()
     for router in ROUTERS:
         app.include_router(router)
-    app.add_exception_handler(Refusal, _on_refusal)
     app.add_exception_handler(404, _on_absent)
-    app.add_exception_handler(RequestValidationError, _on_invalid)
+    app.add_exception_handler(405, _on_wrong_method)
     # The last one added is the first to see a request.
     app.middleware("http")(guard)
     cookie: dict[str, Any] = {"session_cookie": "instrument", "max_age": SESSION_SECONDS, "https_only": https}
@@ -93,14 +106,16 @@ def serve(
     uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
 
 
-def _on_refusal(request: Request, error: Any) -> Response:
-    return refused(request, error)
-
-
 def _on_absent(request: Request, error: Any) -> Response:
     return refused(request, Refusal("WEB_NOT_FOUND", "there is no such page"))
 
 
-def _on_invalid(request: Request, error: Any) -> Response:
-    faults = "; ".join(f"{clip(str(each['loc'][-1]))}: {each['msg']}" for each in error.errors()[:5])
-    return refused(request, Refusal("WEB_REQUEST", faults))
+def _on_wrong_method(request: Request, error: Any) -> Response:
+    """A browser that opens the address of an action is led to the nearest page."""
+    path = request.scope["path"]
+    if request.method == "GET" and not path.startswith("/api/"):
+        return redirect("/admin" if path.startswith("/admin") else quote(path.rpartition("/")[0]) or "/")
+    response = refused(request, Refusal("WEB_REQUEST", f"this address takes no {clip(request.method)}"))
+    response.status_code = 405
+    response.headers.update(error.headers)
+    return response

@@ -1,6 +1,5 @@
 """The one gate before every route: it denies by default, before any request body is read."""
 
-import secrets
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
@@ -10,11 +9,11 @@ from fastapi.responses import RedirectResponse
 
 from instrument.core import limits
 from instrument.core.findings import Refusal
-from instrument.web.accounts import Member
+from instrument.web.people.accounts import Member
 from instrument.web.replies import refused
 
 PUBLIC = ("/sign-in", "/setup")
-_UPLOADS = ("/audits", "/runs", "/api/v1/audits", "/api/v1/runs")
+_UPLOADS = ("/audits", "/runs")
 _HEADERS = {
     "Content-Security-Policy": "frame-ancestors 'none'; form-action 'self'",
     "X-Content-Type-Options": "nosniff",
@@ -50,7 +49,7 @@ async def _admit(request: Request) -> Response | None:
     if member and path not in (*PUBLIC, "/sign-out") and not member.is_at_least(needed):
         raise Refusal("WEB_FORBIDDEN", f"this needs the role {needed}")
     length = request.headers.get("content-length", "0")
-    allowed = limits.UPLOAD_BYTES if path in _UPLOADS else limits.FORM_BYTES
+    allowed = limits.UPLOAD_BYTES if path.removeprefix("/api/v1") in _UPLOADS else limits.FORM_BYTES
     if "transfer-encoding" in request.headers or not length.isdecimal() or int(length) > allowed:
         raise Refusal("WEB_TOO_LARGE", f"a request here must state its length, of at most {allowed:,} bytes")
     return None
@@ -59,7 +58,7 @@ async def _admit(request: Request) -> Response | None:
 def _role_needed(path: str, *, changes: bool) -> str:
     if path.startswith("/admin"):
         return "admin"
-    return "operator" if changes else "viewer"
+    return "operator" if changes or path.startswith("/new/") else "viewer"
 
 
 def _member(request: Request) -> Member:
@@ -68,11 +67,3 @@ def _member(request: Request) -> Member:
 
 
 Caller = Annotated[Member, Depends(_member)]
-
-
-async def check_csrf(request: Request) -> None:
-    """For every page route. A form carries a secret of the session, which another site cannot read."""
-    if request.method == "POST":
-        sent, kept = (await request.form()).get("csrf"), request.session.get("csrf")
-        if not (kept and isinstance(sent, str) and secrets.compare_digest(sent.encode(), kept.encode())):
-            raise Refusal("WEB_FORBIDDEN", "the form has expired; load its page again")

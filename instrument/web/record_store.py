@@ -8,11 +8,7 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import islice
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from instrument.audit.auditing import audit_keys
 from instrument.audit.results import Audit
@@ -20,44 +16,13 @@ from instrument.core.findings import Finding, Refusal
 from instrument.core.schemas import schema
 from instrument.core.sealed import read_record
 from instrument.hunts.stored_hunt import Hunt, open_hunt
-from instrument.readers import lines
 from instrument.records.folders import is_hunt
-from instrument.runs.attempt_log import ATTEMPTS
-from instrument.runs.model import Attempt, State
-from instrument.runs.run_report import RunReport
-from instrument.runs.stored_run import open_run
+from instrument.web.people.accounts import Member
+from instrument.web.runs.paged_run import PagedRun
 
 AUDIT_FORMAT = "instrument.audit-upload.v1"
-PAGE_ROWS = 50
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
 _CACHED = 12
-_STATES = list(State)
-
-
-class PagedRun:
-    """A validated run, with the state of each attempt so that any page of any filter is one scan away."""
-
-    def __init__(self, folder: Path) -> None:
-        self.report = RunReport(open_run(folder))
-        self.overview = self.report.overview()
-        self._states = bytes(_STATES.index(attempt.result.state) for _, attempt in self.report.run.attempts())
-        self._lock = threading.Lock()
-
-    def page(self, number: int, state: str | None) -> tuple[list[dict[str, Any]], int]:
-        """The rows of a page, from 1, and how many rows the filter has in all."""
-        wanted = {index for index, each in enumerate(_STATES) if state in (None, each)}
-        orders = (order for order, found in enumerate(self._states, 1) if found in wanted)
-        chosen = set(islice(orders, (number - 1) * PAGE_ROWS, number * PAGE_ROWS))
-        with open(self.report.run.sealed.path(ATTEMPTS), "rb") as stream:
-            numbered = enumerate(islice(lines.rows(stream), max(chosen, default=0)), 1)
-            found = [
-                (order, msgspec.json.decode(row, type=Attempt))
-                for order, (_, row) in numbered
-                if order in chosen
-            ]
-        # The work units are read through one file position.
-        with self._lock:
-            return [self.report.row(*each) for each in found], sum(map(self._states.count, wanted))
 
 
 Opened = Hunt | PagedRun | Audit
@@ -85,10 +50,9 @@ class Records:
             raise Refusal("WEB_NOT_FOUND", "your organization has no such record")
         return folder
 
-    def new_folder(self, organization: int, kind: str) -> Path:
-        return (
-            self.root / str(organization) / f"{kind}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-        )
+    def new_folder(self, member: Member, kind: str) -> Path:
+        name = f"{kind}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+        return self.root / str(member.organization) / name
 
     def open(self, organization: int, name: str) -> Opened:
         folder = self.folder(organization, name)

@@ -27,7 +27,7 @@ from instrument.runs import working
 from instrument.runs.published import published_report
 from instrument.runs.remarks import Remarks
 from instrument.runs.tally import Tally
-from instrument.web.throttle import Throttle
+from instrument.web.people.throttle import Throttle
 from tests.support import refusal
 
 pytestmark = pytest.mark.parametrize("past", [0, 1], ids=["at", "past"])

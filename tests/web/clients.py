@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from unittest.mock import patch
 
 from tests.support import FIXTURES, ROOT, missing
 
@@ -25,13 +26,15 @@ def make_app(folder, **options):
 
     from instrument.web.app import create_app
 
-    app = create_app(folder, **options)
+    quick = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+    with patch("instrument.web.people.accounts.PasswordHasher", return_value=quick):
+        app = create_app(folder, **options)
     accounts = app.state.accounts
-    accounts._hasher = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
-    accounts.add_organization("one", "root", PASSWORD, platform=True)
-    accounts.add_organization("two", "stranger", PASSWORD)
-    for role in ("viewer", "operator", "admin"):
-        accounts.add_member(1, role, PASSWORD, role)
+    if not accounts.has_admin():
+        accounts.add_organization("one", "root", PASSWORD, platform=True)
+        accounts.add_organization("two", "stranger", PASSWORD)
+        for role in ("viewer", "operator", "admin"):
+            accounts.add_member(1, role, PASSWORD, role)
     return app
 
 

@@ -19,7 +19,7 @@ def quick_hashes(monkeypatch):
     from argon2 import PasswordHasher
 
     quick = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
-    monkeypatch.setattr("instrument.web.accounts.PasswordHasher", lambda: quick)
+    monkeypatch.setattr("instrument.web.people.accounts.PasswordHasher", lambda: quick)
 
 
 def test_a_port_that_is_taken(tmp_path):
@@ -33,7 +33,7 @@ def test_a_port_that_is_taken(tmp_path):
 
 
 def test_a_database_that_is_emptied_meanwhile(tmp_path):
-    from instrument.web.accounts import Accounts
+    from instrument.web.people.accounts import Accounts
 
     accounts = Accounts(file := tmp_path / "workbench.sqlite3")
     file.write_bytes(b"")
@@ -44,12 +44,13 @@ def test_a_database_that_is_emptied_meanwhile(tmp_path):
 
 @pytest.mark.parametrize("items", [[], {"path": "../items.jsonl"}], ids=["inline", "outside"])
 def test_an_items_file_that_has_no_place_beside_its_manifest(tmp_path, monkeypatch, items):
-    from instrument.web.workbench import GradingUploads, Workbench
+    from instrument.web.runs.grading import GradingUploads, grade
+    from instrument.web.workbench import Workbench
 
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     manifest = json.dumps({"schema": "instrument.manifest.v1", "items": items}).encode()
     uploads = ("manifest.json", io.BytesIO(manifest)), [], ("items.jsonl", io.BytesIO(b"{}\n"))
-    refused = refusal(Workbench(tmp_path).grade, SimpleNamespace(organization=1), GradingUploads(*uploads))
+    refused = refusal(grade, Workbench(tmp_path), SimpleNamespace(organization=1), GradingUploads(*uploads))
     assert refused.findings == (
         Finding("WEB_REQUEST", "an items file goes with a manifest that names one inside its folder"),
     )

@@ -18,11 +18,6 @@ from tests.web.clients import PASSWORD, PROBLEMS, Client, make_app, need, server
 MARKUP = "<script>alert(1)</script>"
 
 
-@pytest.fixture
-def app(tmp_path):
-    return make_app(tmp_path)
-
-
 def snapshot(folder):
     with sqlite3.connect(folder / "workbench.sqlite3") as database:
         tables = list(database.iterdump())
@@ -54,7 +49,8 @@ def test_every_route(app, tmp_path):
         if route in ("/sign-in", "/setup", "/sign-out"):
             continue
         assert status(anonymous) == (303 if method == "GET" and "/api/" not in path else 401), route
-        assert status(viewer) == (200 if method == "GET" and "/admin" not in path else 403), route
+        may_read = method == "GET" and not path.startswith(("/admin", "/new/"))
+        assert status(viewer) == (200 if may_read else 403), route
         assert "/admin" not in path or status(operator) == 403, route
         assert not ("{name}" in route or "members/{number}" in route) or status(stranger) == 404, route
     assert snapshot(tmp_path) == before
@@ -78,7 +74,7 @@ def test_a_hunt_of_a_model_is_shown_and_replayed_and_never_started(app, tmp_path
     client = Client(app, "operator")
     page = client.get("/records/sample/case-001").text
     assert "fails in 2 of 2" in page and "stand-in" in client.get("/records/sample").text
-    for shown in (page, client.get("/").text):
+    for shown in (page, client.get("/new/hunt").text):
         assert re.search("<option[^>]*>corrected<", shown) and not re.search("<option[^>]*>model<", shown)
     assert client.post("/api/v1/records/sample/replay").json()["status"] in ("match", "same_verdicts")
     form = {"domain": "agent", "trials": 1, "seconds": 1, "seed": 0}
@@ -260,7 +256,7 @@ def test_a_run_is_paged_filtered_and_replayed(app):
     )
     found = client.get(f"/api/v1/records/{name}?state=supported&page=2").json()
     assert (found["matching"], [row["order"] for row in found["attempts"]]) == (60, list(range(102, 121, 2)))
-    assert "Page 2 of 3" in client.get(f"/records/{name}?page=2").text
+    assert "page 2 of 3" in client.get(f"/records/{name}?page=2").text
     assert client.post(f"/api/v1/records/{name}/replay").json()["status"] == "match"
     assert client.get(f"/records/{name}/trial-001").status_code == 404
 
@@ -268,7 +264,7 @@ def test_a_run_is_paged_filtered_and_replayed(app):
 @pytest.mark.parametrize("tight", ["organization", "platform"])
 def test_two_reviews_at_once_cannot_overspend(tight, tmp_path, monkeypatch):
     need()
-    from instrument.web.review_budgets import ReviewSettings
+    from instrument.web.hunts.review_budgets import ReviewSettings
 
     # A review reserves 8,192 output tokens, so 0.01 pays for one and not for two.
     budgets = {"organization": "9", "platform": "9", tight: "0.01"}

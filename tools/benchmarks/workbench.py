@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 
 import instrument
-from instrument.web.accounts import Accounts
+from instrument.web.people.accounts import Accounts
 from tools.benchmarks.memory import INSTRUMENT
 
 ATTEMPTS, READERS, READS = 100_000, 20, 6

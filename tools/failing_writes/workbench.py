@@ -23,7 +23,7 @@ def _app() -> Any:
     from instrument.web.app import create_app
 
     cheap = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
-    with patch("instrument.web.accounts.PasswordHasher", return_value=cheap):
+    with patch("instrument.web.people.accounts.PasswordHasher", return_value=cheap):
         return create_app(_DATA).state
 
 
@@ -49,16 +49,18 @@ def _starts(old: Tree, now: Tree) -> bool:
 
 
 def _upload(kind: str) -> None:
-    from instrument.web.accounts import Member
-    from instrument.web.workbench import GradingUploads, Workbench
+    from instrument.web.audits import audit
+    from instrument.web.people.accounts import Member
+    from instrument.web.runs.grading import GradingUploads, grade
+    from instrument.web.workbench import Workbench
 
     bench, member = Workbench(_DATA), Member(1, "member", 1, "one", "operator", platform=False)
     keys = "keys.csv", io.BytesIO(b"id,expression,key\na,1+1,2\n")
     if kind == "audit":
-        bench.audit(member, keys)
+        audit(bench, member, keys)
     else:
         responses = "r.jsonl", io.BytesIO(b'{"id": "a", "response": "2"}\n')
-        bench.grade(member, GradingUploads(keys, [responses], None))
+        grade(bench, member, GradingUploads(keys, [responses], None))
 
 
 def _records_open(old: Tree, now: Tree) -> bool:

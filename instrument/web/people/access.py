@@ -3,17 +3,16 @@
 import secrets
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi import Depends, Request, Response
 
 from instrument.core.findings import Refusal
 from instrument.hunts.reviews.conditions import micro_units, money
-from instrument.web.accounts import ROLES, Accounts, Member
-from instrument.web.guard import Caller, check_csrf
-from instrument.web.replies import page
+from instrument.web.guard import Caller
+from instrument.web.people.accounts import ROLES, Accounts, Member
+from instrument.web.replies import page, redirect
+from instrument.web.routing import Text, page_router
 
-router = APIRouter(dependencies=[Depends(check_csrf)], include_in_schema=False)
-Text = Annotated[str, Form()]
+pages = page_router()
 
 
 def _accounts(request: Request) -> Accounts:
@@ -40,16 +39,16 @@ def _enter(request: Request, secret: str | None) -> Response:
         return page(request, "sign_in", "Sign in", 401, failed=True)
     request.session.clear()
     request.session["secret"] = secret
-    return RedirectResponse("/", 303)
+    return redirect("/")
 
 
-@router.get("/setup")
+@pages.get("/setup")
 def setup_form(request: Request, token: str = "") -> Response:
     _check_setup_token(request, token)
     return page(request, "setup", "Create the first admin", token=token)
 
 
-@router.post("/setup")
+@pages.post("/setup")
 def setup(
     request: Request, accounts: People, token: Text, organization: Text, name: Text, password: Text
 ) -> Response:
@@ -59,12 +58,12 @@ def setup(
     return _enter(request, accounts.sign_in(name, password))
 
 
-@router.get("/sign-in")
+@pages.get("/sign-in")
 def sign_in_form(request: Request) -> Response:
     return page(request, "sign_in", "Sign in", failed=False)
 
 
-@router.post("/sign-in")
+@pages.post("/sign-in")
 def sign_in(request: Request, accounts: People, name: Text, password: Text) -> Response:
     throttle, address = request.app.state.throttle, request.client.host if request.client else ""
     throttle.attempt(name, address)
@@ -73,14 +72,14 @@ def sign_in(request: Request, accounts: People, name: Text, password: Text) -> R
     return _enter(request, secret)
 
 
-@router.post("/sign-out")
+@pages.post("/sign-out")
 def sign_out(request: Request, accounts: People) -> Response:
     accounts.revoke(request.session["secret"])
     request.session.clear()
-    return RedirectResponse("/sign-in", 303)
+    return redirect("/sign-in")
 
 
-@router.get("/admin")
+@pages.get("/admin")
 def admin(request: Request, member: Caller, accounts: People) -> Response:
     return _admin_page(request, member, accounts, None)
 
@@ -118,38 +117,38 @@ def _require_platform(member: Member) -> None:
         raise Refusal("WEB_FORBIDDEN", "only the platform's admin may do this")
 
 
-@router.post("/admin/members")
+@pages.post("/admin/members")
 def add_member(member: Caller, accounts: People, name: Text, password: Text, role: Text) -> Response:
     accounts.add_member(member.organization, name, password, role)
-    return RedirectResponse("/admin", 303)
+    return redirect("/admin")
 
 
-@router.post("/admin/members/{number}/remove")
+@pages.post("/admin/members/{number}/remove")
 def remove_member(number: int, member: Caller, accounts: People) -> Response:
     if number == member.id:
         raise Refusal("WEB_REQUEST", "you cannot remove yourself")
     accounts.remove_member(_colleague(member, accounts, number))
-    return RedirectResponse("/admin", 303)
+    return redirect("/admin")
 
 
-@router.post("/admin/members/{number}/token")
+@pages.post("/admin/members/{number}/token")
 def new_token(request: Request, number: int, member: Caller, accounts: People) -> Response:
     holder = _colleague(member, accounts, number)
     return _admin_page(request, member, accounts, (holder.name, accounts.issue(holder.id, "token")))
 
 
-@router.post("/admin/organizations")
+@pages.post("/admin/organizations")
 def add_organization(
     member: Caller, accounts: People, organization: Text, name: Text, password: Text
 ) -> Response:
     _require_platform(member)
     accounts.add_organization(organization, name, password)
-    return RedirectResponse("/admin", 303)
+    return redirect("/admin")
 
 
-@router.post("/admin/organizations/{number}/budget")
+@pages.post("/admin/organizations/{number}/budget")
 def set_budget(number: int, member: Caller, accounts: People, budget: Text) -> Response:
     _require_platform(member)
     if number in accounts.organizations():
         accounts.set_budget(number, micro_units(budget.strip(), "the budget"))
-    return RedirectResponse("/admin", 303)
+    return redirect("/admin")

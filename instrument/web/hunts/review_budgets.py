@@ -11,7 +11,7 @@ from instrument.hunts.reviews.conditions import key_variable, micro_units, money
 from instrument.hunts.reviews.ledger import Ledger
 from instrument.hunts.reviews.reviewing import Review, review
 from instrument.hunts.stored_hunt import Hunt
-from instrument.web.accounts import Accounts, Member
+from instrument.web.people.accounts import Accounts, Member
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Starting hunts, and working on their trials and cases."""

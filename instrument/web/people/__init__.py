@@ -1,0 +1,1 @@
+"""Organizations, members, and how they sign in."""

@@ -1,0 +1,1 @@
+"""Grading uploads, and reading the runs."""
