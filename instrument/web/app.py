@@ -22,6 +22,7 @@ from instrument.web.guard import guard
 from instrument.web.hunts import routes as hunts
 from instrument.web.hunts.jobs import Hunts
 from instrument.web.hunts.review_budgets import Reviewer, ReviewSettings
+from instrument.web.mementos import Mementos
 from instrument.web.people import access
 from instrument.web.people.accounts import SESSION_SECONDS, Accounts
 from instrument.web.people.throttle import Throttle
@@ -60,6 +61,7 @@ def create_app(
     state, workbench = app.state, Workbench(folder)
     state.accounts, state.workbench, state.throttle = accounts, workbench, Throttle()
     state.hunts, state.repeats = Hunts(workbench), Repeats()
+    state.mementos = Mementos()
     state.reviewer = Reviewer(review or ReviewSettings(), accounts, workbench.records.root)
     state.setup_token = None if accounts.has_admin() else secrets.token_urlsafe(24)
     state.setup_lock = threading.Lock()
