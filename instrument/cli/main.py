@@ -12,6 +12,7 @@ from instrument.cli.hunt import hunt
 from instrument.cli.record import record
 from instrument.cli.recover import recover
 from instrument.cli.reports import compare, report
+from instrument.cli.reset_password import reset_password
 from instrument.cli.runs import grade, replay
 from instrument.cli.serve import serve
 from instrument.cli.verify import verify
@@ -32,6 +33,7 @@ from instrument.cli.verify import verify
         record,
         gate,
         serve,
+        reset_password,
         recover,
         explain,
     ],

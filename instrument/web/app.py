@@ -23,8 +23,8 @@ from instrument.web.hunts import routes as hunts
 from instrument.web.hunts.jobs import Hunts
 from instrument.web.hunts.review_budgets import Reviewer, ReviewSettings
 from instrument.web.mementos import Mementos
-from instrument.web.people import access
-from instrument.web.people.accounts import SESSION_SECONDS, Accounts
+from instrument.web.people import admin, signing_in
+from instrument.web.people.accounts import DATABASE, SESSION_SECONDS, Accounts
 from instrument.web.people.throttle import Throttle
 from instrument.web.repeats import Repeats
 from instrument.web.replies import redirect, refused
@@ -32,7 +32,7 @@ from instrument.web.runs import routes as runs
 from instrument.web.workbench import Workbench
 
 ROUTERS = (
-    access.pages,
+    *(signing_in.pages, admin.pages),
     *(front.pages, front.api),
     *(reading.pages, reading.api),
     *(audits.pages, audits.api),
@@ -49,7 +49,7 @@ def create_app(
     folder = Path(data).resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        accounts = Accounts(folder / "workbench.sqlite3")
+        accounts = Accounts(folder / DATABASE)
     except (OSError, sqlite3.Error) as error:
         raise Refusal(
             "WEB_START", f"cannot use the folder: {clip(str(error), 200)}", file=str(data)
@@ -104,6 +104,8 @@ def serve(
         if token
         else f"The workbench is at {address}"
     )
+    if https and allow_hosts:
+        announce(f"Sign-in works only through the TLS proxy: open the same path at https://{allow_hosts[0]}")
     # No access log, which would hold the one-time link.
     uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
 

@@ -2,18 +2,20 @@
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import RedirectResponse
 
 from instrument.core import limits
-from instrument.core.findings import Refusal
+from instrument.core.findings import Finding, Refusal
+from instrument.web.forms import Form, ShownAgain
 from instrument.web.people.accounts import Member
-from instrument.web.replies import refused
+from instrument.web.replies import address, redirect, refused
 
 PUBLIC = ("/sign-in", "/setup")
 _UPLOADS = ("/audits", "/runs")
+_FOR_EVERY_MEMBER = ("/sign-out", "/account/password")
 _HEADERS = {
     "Content-Security-Policy": "frame-ancestors 'none'; form-action 'self'",
     "X-Content-Type-Options": "nosniff",
@@ -42,17 +44,32 @@ async def _admit(request: Request) -> Response | None:
     request.state.member = member
     changes = request.method not in ("GET", "HEAD")
     if member is None and path not in PUBLIC:
-        if kind == "session" and not changes:
-            return RedirectResponse("/sign-in", 303)
-        raise Refusal("WEB_SIGN_IN", "sign in, or send an API token as `Authorization: Bearer`")
+        return _turn_away(request, changes=changes)
     needed = _role_needed(path, changes=changes)
-    if member and path not in (*PUBLIC, "/sign-out") and not member.is_at_least(needed):
+    if member and path not in (*PUBLIC, *_FOR_EVERY_MEMBER) and not member.is_at_least(needed):
         raise Refusal("WEB_FORBIDDEN", f"this needs the role {needed}")
     length = request.headers.get("content-length", "0")
     allowed = limits.UPLOAD_BYTES if path.removeprefix("/api/v1") in _UPLOADS else limits.FORM_BYTES
-    if "transfer-encoding" in request.headers or not length.isdecimal() or int(length) > allowed:
+    if "transfer-encoding" in request.headers or not length.isdecimal():
         raise Refusal("WEB_TOO_LARGE", f"a request here must state its length, of at most {allowed:,} bytes")
+    if int(length) > allowed:
+        raise Refusal("WEB_TOO_LARGE", f"{int(length):,} bytes were sent, and the limit here is {allowed:,}")
     return None
+
+
+def _turn_away(request: Request, *, changes: bool) -> Response:
+    path = request.scope["path"]
+    if path.startswith("/api/"):
+        if "text/html" in request.headers.get("accept", ""):
+            raise Refusal("WEB_SIGN_IN", "this address is for programs; the pages start at /")
+        raise Refusal("WEB_SIGN_IN", "send an API token as `Authorization: Bearer`")
+    # The address of an action leads to its page, so it too can be returned to.
+    is_start = address(request) in ("/", "/sign-out")
+    sign_in = "/sign-in" if is_start else f"/sign-in?{urlencode({'next': address(request)})}"
+    if not changes or path == "/sign-out":
+        return redirect(sign_in)
+    ended = Finding("WEB_SIGN_IN", "you are no longer signed in, and nothing was done")
+    return ShownAgain(sign_in, Form("", findings=(ended,)), 401)
 
 
 def _role_needed(path: str, *, changes: bool) -> str:

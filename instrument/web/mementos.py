@@ -27,7 +27,3 @@ class Mementos:
     def get(self, member: int, token: str) -> Any:
         with self._lock:
             return self._kept[member].get(token)
-
-    def take(self, member: int, token: str) -> Any:
-        with self._lock:
-            return self._kept[member].pop(token, None)

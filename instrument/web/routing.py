@@ -21,6 +21,11 @@ from instrument.web.replies import last_part, refused, status_of
 
 Text = Annotated[str, FromForm()]
 Whole = Annotated[int, FromForm(ge=-(2**63), lt=2**63)]
+_PLAIN_WORDS = {
+    "missing": "this is required",
+    "int_parsing": "must be a whole number",
+    "extra_forbidden": "there is no such field or filter",
+}
 _Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
@@ -75,9 +80,13 @@ async def _outcome(handle: _Handler, request: Request) -> Outcome:
         refusal.__context__ = None
         return refusal.with_traceback(None)
     except RequestValidationError as invalid:
-        faults = [(clip(str(each["loc"][-1])), each["msg"]) for each in invalid.errors()[:5]]
+        faults = [(clip(str(each["loc"][-1])), _plainly(each)) for each in invalid.errors()[:5]]
         message = "; ".join(f"{name}: {fault}" for name, fault in faults)
         return in_field(faults[0][0], [Finding("WEB_REQUEST", message)])
+
+
+def _plainly(fault: dict[str, Any]) -> str:
+    return _PLAIN_WORDS.get(fault["type"]) or str(fault["msg"]).replace("Input should", "must")
 
 
 async def _once(request: Request, key: Hashable, act: Callable[[], Awaitable[Outcome]]) -> Outcome:

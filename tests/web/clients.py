@@ -75,10 +75,10 @@ class Client:
 
 
 @contextmanager
-def server(folder):
+def server(folder, *options):
     """The real command on a free port. Gives the process, and the address that it printed."""
     need()
-    command = [sys.executable, "-m", "instrument", "serve", "--data", folder, "--port", "0"]
+    command = [sys.executable, "-m", "instrument", "serve", "--data", folder, "--port", "0", *options]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process, re.search(r"http://\S+", process.stdout.readline())[0]

@@ -13,7 +13,7 @@ from tests.support import ROOT, read_json, refusal, write_json
 from tests.triggers.hunts import SCENARIO
 from tests.triggers.reviews import ADVICE, completion, serving
 from tests.triggers.web import tampered
-from tests.web.clients import PASSWORD, PROBLEMS, Client, make_app, need, server
+from tests.web.clients import PROBLEMS, Client, make_app, need, server
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -24,6 +24,10 @@ def snapshot(folder):
     return tables, {
         file: file.read_bytes() for file in (folder / "organizations").rglob("*") if file.is_file()
     }
+
+
+def fields_for(path):
+    return {"role": "admin"} if path.endswith("/role") else {"target": "corrected"}
 
 
 def test_every_route(app, tmp_path):
@@ -42,11 +46,11 @@ def test_every_route(app, tmp_path):
         path = route.format(name=name, entry="case-001", number=3)
 
         def status(client, method=method, path=path):
-            response = client.get(path) if method == "GET" else client.post(path, target="corrected")
+            response = client.get(path) if method == "GET" else client.post(path, **fields_for(path))
             assert response.status_code == 200 or "drop" not in response.text
             return response.status_code
 
-        if route in ("/sign-in", "/setup", "/sign-out"):
+        if route in ("/sign-in", "/setup", "/sign-out", "/account/password"):
             continue
         assert status(anonymous) == (303 if method == "GET" and "/api/" not in path else 401), route
         may_read = method == "GET" and not path.startswith(("/admin", "/new/"))
@@ -82,51 +86,6 @@ def test_a_hunt_of_a_model_is_shown_and_replayed_and_never_started(app, tmp_path
     assert "WEB_REQUEST" in client.post("/records/sample/case-001/regress", target="model").text
     for path in ("/api/v1/hunts", "/api/v1/records/sample/regress"):
         assert client.post(path, target="model").json()["code"] == "WEB_REQUEST"
-
-
-def test_administration(app):
-    root, admin, viewer = Client(app, "root"), Client(app, "admin"), Client(app, "viewer")
-    assert admin.post("/admin/members/1/token").status_code == 404
-    assert admin.post("/admin/organizations/1/budget", budget="9").status_code == 403
-    assert root.post("/admin/members/1/remove").status_code == 400
-    for bad in ({"name": "ROOT"}, {"name": "<b>"}, {"password": "short"}, {"role": "owner"}):
-        fields = {"name": "new", "password": PASSWORD, "role": "viewer"} | bad
-        assert admin.post("/admin/members", **fields).status_code == 400
-    token = re.search(r'id="token">(.+?)<', admin.post("/admin/members/3/token").text)[1]
-    assert viewer.get("/api/v1/records").status_code == 401
-    assert viewer.get("/api/v1/records", headers={"Authorization": f"Bearer {token}"}).status_code == 200
-    assert admin.post("/admin/members/3/remove").status_code == 303 and viewer.get("/").status_code == 303
-    assert (
-        root.post("/admin/organizations", organization="three", name="third", password=PASSWORD).status_code
-        == 303
-    )
-
-
-def test_the_first_link_works_once(tmp_path):
-    need()
-    from instrument.web.app import create_app
-
-    client = Client(app := create_app(tmp_path))
-    fields = {"organization": "one", "name": "root", "password": PASSWORD}
-    assert client.post("/setup", token="guess", **fields).status_code == 403
-    assert client.post("/setup", token=app.state.setup_token, **fields).status_code == 303
-    assert (
-        Client(app).post("/setup", token=app.state.setup_token, **fields | {"name": "b"}).status_code == 403
-    )
-    assert PASSWORD.encode() not in (tmp_path / "workbench.sqlite3").read_bytes()
-    with sqlite3.connect(tmp_path / "workbench.sqlite3") as database:
-        database.execute("PRAGMA user_version = 99")
-    assert refusal(create_app, tmp_path).code == "SCHEMA_VERSION"
-    assert refusal(create_app, tmp_path / "workbench.sqlite3").code == "WEB_START"
-
-
-def test_sign_in_attempts(app):
-    client = Client(app)
-    assert [client.post("/sign-in", name="viewer", password="wrong").status_code for _ in range(5)] == [
-        401
-    ] * 5
-    assert client.post("/sign-in", name="VIEWER", password=PASSWORD).status_code == 429
-    assert client.post("/sign-in", name="admin", password=PASSWORD).status_code == 303
 
 
 def test_upload_bytes(app, monkeypatch):

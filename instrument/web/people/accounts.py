@@ -15,8 +15,10 @@ from argon2.exceptions import VerificationError
 
 from instrument.core import limits
 from instrument.core.digests import digest_bytes
-from instrument.core.findings import Refusal
+from instrument.core.findings import Finding, Refusal
+from instrument.web.forms import in_field
 
+DATABASE = "workbench.sqlite3"
 ROLES = ("viewer", "operator", "admin")
 SESSION_SECONDS = 12 * 3600
 _TOKEN_SECONDS = 90 * 24 * 3600
@@ -90,29 +92,45 @@ class Accounts:
                 yield database
         except sqlite3.OperationalError as error:
             raise Refusal("OUTPUT_IO", f"cannot use the database: {error}") from None
-        except sqlite3.IntegrityError:
-            raise Refusal("WEB_REQUEST", "that name is taken") from None
+        except sqlite3.IntegrityError as error:
+            field = "organization" if "organizations.name" in str(error) else "name"
+            raise _faulty(field, "that name is taken") from None
+
+    def first_admin(self) -> Member | None:
+        with self._database() as database:
+            row = database.execute(f"{_MEMBERS} WHERE m.platform").fetchone()
+        return Member(*row) if row else None
 
     def has_admin(self) -> bool:
-        with self._database() as database:
-            return database.execute("SELECT 1 FROM members WHERE platform").fetchone() is not None
+        return self.first_admin() is not None
 
     def add_organization(self, name: str, admin: str, password: str, *, platform: bool = False) -> None:
-        row = _name(admin), self._hash(password)
+        name = _name(name, "organization")
+        row = _name(admin, "name"), self._hash(password)
         with self._database() as database:
-            organization = database.execute(
-                "INSERT INTO organizations (name) VALUES (?)", (_name(name),)
-            ).lastrowid
+            organization = database.execute("INSERT INTO organizations (name) VALUES (?)", (name,)).lastrowid
             database.execute(
                 "INSERT INTO members VALUES (NULL, ?, ?, ?, 'admin', ?)", (*row, organization, platform)
             )
 
     def add_member(self, organization: int, name: str, password: str, role: str) -> None:
-        if role not in ROLES:
-            raise Refusal("WEB_REQUEST", "a role is viewer, operator or admin")
-        row = _name(name), self._hash(password), organization, role
+        row = _name(name, "name"), self._hash(password), organization, _role(role)
         with self._database() as database:
             database.execute("INSERT INTO members VALUES (NULL, ?, ?, ?, ?, 0)", row)
+
+    def set_role(self, member: Member, role: str) -> None:
+        with self._database() as database:
+            database.execute("UPDATE members SET role = ? WHERE id = ?", (_role(role), member.id))
+
+    def set_password(self, member: Member, password: str, *, keeping: str = "") -> None:
+        """Ends each of the member's sessions but the one whose secret is `keeping`."""
+        hashed = self._hash(password)
+        with self._database() as database:
+            database.execute("UPDATE members SET password = ? WHERE id = ?", (hashed, member.id))
+            database.execute(
+                "DELETE FROM credentials WHERE member = ? AND kind = 'session' AND digest != ?",
+                (member.id, _digest(keeping)),
+            )
 
     def remove_member(self, member: Member) -> None:
         with self._database() as database:
@@ -175,16 +193,26 @@ class Accounts:
     def _hash(self, password: str) -> str:
         least, most = limits.SHORTEST_PASSWORD, limits.LONGEST_PASSWORD
         if not least <= len(password) <= most:
-            raise Refusal("WEB_REQUEST", f"a password has {least} to {most:,} characters")
+            raise _faulty("password", f"a password has {least} to {most:,} characters")
         return self._hasher.hash(password)
 
 
-def _name(text: str) -> str:
+def _faulty(field: str, message: str) -> Refusal:
+    return in_field(field, [Finding("WEB_REQUEST", message)])
+
+
+def _role(text: str) -> str:
+    if text not in ROLES:
+        raise _faulty("role", "a role is viewer, operator or admin")
+    return text
+
+
+def _name(text: str, field: str) -> str:
     if len(text.strip()) > limits.ACCOUNT_NAME_CHARACTERS or not re.fullmatch(r"\w[\w .@+-]*", text.strip()):
         message = (
             f"a name has up to {limits.ACCOUNT_NAME_CHARACTERS} letters, digits, spaces or any of . @ + - _"
         )
-        raise Refusal("WEB_REQUEST", message)
+        raise _faulty(field, message)
     return text.strip()
 
 
