@@ -1,4 +1,4 @@
-"""`instrument serve --https --allow-host` behind nginx, all on loopback, with the settings that the docs show."""
+"""`instrument serve --https --allow-host` behind nginx on loopback, with the settings of the docs."""
 
 import re
 import shutil

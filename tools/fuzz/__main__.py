@@ -55,7 +55,7 @@ def save_latest(out: Path) -> int:
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.fuzz", description=__doc__)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help="all of them by default")
-    parser.add_argument("--seconds", type=int, default=300, help="for each target (default: 300)")
+    parser.add_argument("--seconds", type=int, default=300, help="of CPU time for each target (default: 300)")
     parser.add_argument("--jobs", type=int, default=1, help="targets at once (default: 1)")
     out = Path.home() / ".cache" / "instrument-fuzz"
     parser.add_argument("--out", type=Path, default=out, help=f"for corpora and faults (default: {out})")

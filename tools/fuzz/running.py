@@ -39,8 +39,11 @@ class Totals:
 
 
 def fuzz(name: str, out: Path, seconds: int) -> Totals:
-    """The corpus stays between runs. Inputs that raised in an earlier run join it, and are tried again."""
+    """The corpus stays between runs, whose times add up. Inputs that raised before are tried again."""
     folder, totals = out / name, Totals(name)
+    if (folder / TOTALS).exists():
+        totals = Totals(**json.loads((folder / TOTALS).read_bytes()) | {"commit": totals.commit})
+    until = totals.cpu_seconds + seconds
     for part in ("corpus", "faults"):
         (folder / part).mkdir(parents=True, exist_ok=True)
     for file in (folder / "faults").iterdir():
@@ -50,9 +53,9 @@ def fuzz(name: str, out: Path, seconds: int) -> Totals:
         file.unlink()
     # Passing a cap, or a crash in compiled code, ends the process.
     for _ in range(_RESTARTS):
-        if not _stopped_by_input(folder, max(1, round(seconds - totals.seconds)), totals):
+        if not _stopped_by_input(folder, max(1, round(until - totals.cpu_seconds)), totals):
             break
-        if totals.seconds >= seconds:
+        if totals.cpu_seconds >= until:
             break
     totals.faults = tuple(sorted(file.stem for file in (folder / "faults").glob("*.input")))
     (folder / TOTALS).write_text(json.dumps(asdict(totals)), encoding="utf-8")

@@ -1,6 +1,9 @@
-"""One target under libFuzzer, which ends the process itself. Arguments: TARGET FOLDER SCRATCH SECONDS."""
+"""One target under libFuzzer, which ends the process itself. Arguments: TARGET FOLDER SCRATCH CPU_SECONDS."""
 
+import os
+import signal
 import sys
+import time
 from hashlib import sha1
 from importlib import import_module
 from pathlib import Path
@@ -35,6 +38,9 @@ def main(name: str, folder: Path, scratch: Path, seconds: str) -> None:
         def one(data: bytes) -> None:
             if isinstance(found := examine(target, data, scratch), Fault):
                 keep_smallest(folder / "faults", found.kind, data, found.report)
+            if time.process_time() > int(seconds):
+                # libFuzzer's signal for a graceful end. Its own limit is by the clock.
+                os.kill(os.getpid(), signal.SIGUSR1)
 
         target.prepare(scratch)
         for seed in target.seeds():
@@ -42,7 +48,6 @@ def main(name: str, folder: Path, scratch: Path, seconds: str) -> None:
             one(seed)
         (folder / "dictionary").write_text(dictionary(words(target)), encoding="ascii")
         options = {
-            "max_total_time": seconds,
             "timeout": INPUT_SECONDS,
             "rss_limit_mb": MEMORY_MB,
             "malloc_limit_mb": MEMORY_MB,

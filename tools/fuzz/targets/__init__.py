@@ -1,6 +1,6 @@
 """Every target, with those that read the most varied input first. All seeds are model-authored."""
 
-from tools.fuzz.targets import audits, banks, formats, gate, hunts, languages, mathematics, runs
+from tools.fuzz.targets import answers, audits, banks, formats, gate, hunts, languages, mathematics, runs
 
 TARGETS = {
     target.name: target
@@ -20,6 +20,7 @@ TARGETS = {
         languages.PROGRAMS,
         banks.SIDE_FILES,
         formats.TABLES,
+        answers.ANSWERS,
         mathematics.MATHEMATICS,
         languages.LITERALS,
         languages.ARITHMETIC,

@@ -22,6 +22,7 @@ def check(candidate):
         assert abs(candidate(x) - 1) < 1e-6
     assert candidate(0) is True; assert 2 == candidate(1)
 """
+_OPTIONS = "a ) rs . 24 , b ) rs . 42 , c ) 6 : 7"
 _LAYOUTS = [
     rows({"id": 1, "expression": "6 * 7", "answer": 42}, {"id": 2, "expression": "7 / 2", "answer": "3"}),
     rows([{"Numbers": [2, 3], "Equation": "+ number0 number1", "Answer": 5.0, "Body": "Add."}]),
@@ -31,6 +32,17 @@ _LAYOUTS = [
     rows({"task_id": "t/0", "entry_point": "f", "test": _TEST}),
     rows({"task_id": 1, "test_list": ["assert f(1) == 2", "assert f(1) == 3"]}),
     rows({"code": "def f(x): ...", "input": "[1], 'a'", "output": "{1: 2}"}),
+    rows({"input": "6 trays of 7?", "code": "def solution():\n    n = 6\n    return n * 7", "target": 42.0}),
+    rows(
+        {
+            "table": [["", "2019"], ["sales", "$ 30"]],
+            "qa": {"program": "table_sum(sales, none)", "exe_ans": 30},
+        }
+    ),
+    rows({"Problem": "6 by 7?", "annotated_formula": "multiply(6, 7)", "options": _OPTIONS, "correct": "b"}),
+    rows([{"questions": [{"uid": "q", "derivation": "(30-12)/12", "answer": 150, "scale": "percent"}]}]),
+    rows(*({"question": "Even?", "choices": ["3", "4", "4.0"], "answer": key} for key in (1, "C"))),
+    rows({"problem": "Half of 1?", "solution": "It is $\\boxed{\\frac12}$.", "answer": "0.5"}),
     *samples("fixtures/example/problems.jsonl", "fixtures/arithmetic/manifest.json"),
 ]
 _SUMS = samples(f"{STORED}/workbench/*/1/audit/*.csv")
@@ -64,7 +76,7 @@ def _listed(data: bytes, folder: Path) -> bool:
 DATA_SETS = Target(
     "data-sets",
     "audit/auditing.py datasets/entries.py datasets/layouts/*.py datasets/roles.py datasets/row_fields.py "
-    "audit/waivers.py readers/totals.py",
+    "audit/waivers.py audit/checks/*.py readers/totals.py",
     [
         Reader("json", partial(_data_set, "rows.json"), _LAYOUTS),
         Reader(

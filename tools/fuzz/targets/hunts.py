@@ -84,6 +84,7 @@ _CHATS = [
         {"message": {"role": "assistant", "parts": [{"type": "tool_call", "id": "a", **_CALL}]}},
         {"message": {"role": "tool", "parts": [{"type": "tool_call_response", "id": "a"}]}},
     ),
+    rows({"messages": [{"role": "assistant", "tool_calls": [{"function": "pay", "args": {}, "id": "a"}]}]}),
 ]
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import instrument
 from instrument.answers.edition1 import key_kind
+from instrument.answers.editions import FIRST
 from instrument.core.digests import digest
 from instrument.core.strict_json import canonical
 from instrument.core.text import storable
@@ -79,7 +80,7 @@ def _grade_member(data: bytes, folder: Path) -> bool:
 def _mark(data: bytes, folder: Path) -> bool:
     """The first line is the key, and the rest is the response. Both are stored before they are marked."""
     key, _, text = storable(text_of(data)).partition("\n")
-    result = mark(Unit("a", key, key_kind(key)), text)
+    result = mark(Unit("a", key, key_kind(key)), text, FIRST)
     canonical(result)
     require(not result.span or 0 <= result.span[0] <= result.span[1] <= len(text), "span-outside", result)
     return result.state is State.SUPPORTED
@@ -153,6 +154,7 @@ def _published_seed() -> bytes:
     )
 
 
+_SAID = {"type": "text", "text": "42"}
 _RESPONSES = [
     *samples("fixtures/runs/responses.jsonl"),
     b"ID,Worker,Attempt,Response,Error,Correct\nsum,w,2,42,,TRUE\n",
@@ -161,6 +163,17 @@ _RESPONSES = [
     *(
         rows({"custom_id": "sum", "response": {"status_code": 200, "body": body}, "error": None})
         for body in _BODIES
+    ),
+    rows({"custom_id": "sum", "result": {"type": "succeeded", "message": {"content": [_SAID]}}}),
+    rows(
+        {"key": "sum", "response": {"candidates": [{"content": {"parts": [_SAID]}, "finishReason": "STOP"}]}}
+    ),
+    rows({"id": "sum", "model": "m", "completions": ["42", "41"], "scores": [1, 0], "answer": 42}),
+    rows(
+        {
+            "id": "sum",
+            "messages": [{"role": "user", "content": "?"}, {"role": "assistant", "content": [_SAID]}],
+        }
     ),
 ]
 RESPONSES = Target(
