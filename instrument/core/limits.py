@@ -155,3 +155,5 @@ SHORTEST_PASSWORD = 12
 LONGEST_PASSWORD = 1_000
 # The name of a member or an organization is shown whole on the pages.
 ACCOUNT_NAME_CHARACTERS = 64
+# A record's name is shown whole in the list, and as the title of its page.
+RECORD_TITLE_CHARACTERS = 200

@@ -13,8 +13,8 @@ from instrument.pages.audit_files import GRAVEST_FIRST
 from instrument.web.filters import PAGE_ROWS, Filters
 from instrument.web.guard import Caller
 from instrument.web.people.accounts import Member
+from instrument.web.record_kinds import AUDIT_FORMAT, file_digest
 from instrument.web.record_layout import record_page
-from instrument.web.record_store import AUDIT_FORMAT, file_digest
 from instrument.web.replies import as_json, page, redirect, without_folders
 from instrument.web.routing import api_router, page_router
 from instrument.web.uploads import Upload, items_path, saved, staged, upload

@@ -1,20 +1,191 @@
-"""The list of records."""
+"""The list of records, and what can be done with a record of any kind."""
 
-from fastapi import Request, Response
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+from fastapi import Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, ConfigDict, Field
+
+from instrument.core import limits
+from instrument.core.findings import Refusal
+from instrument.web.filters import PAGE_ROWS
+from instrument.web.forms import blaming
 from instrument.web.guard import Caller
-from instrument.web.replies import as_json, page
-from instrument.web.routing import api_router, page_router
-from instrument.web.workbench import Bench
+from instrument.web.people.accounts import Member
+from instrument.web.record_headings import Heading
+from instrument.web.record_kinds import KINDS
+from instrument.web.record_layout import record_page
+from instrument.web.record_removal import remove_folder
+from instrument.web.record_results import Result, Status
+from instrument.web.record_zips import zipped
+from instrument.web.replies import as_json, page, redirect
+from instrument.web.routing import Text, api_router, page_router
+from instrument.web.workbench import Bench, Workbench
 
 pages, api = page_router(), api_router()
 
+if TYPE_CHECKING:
+    KindName = str
+else:
+    KindName = Literal[("", *KINDS)]
+
+
+class ListFilters(BaseModel):
+    model_config = ConfigDict(extra="ignore")
+    kind: KindName = ""
+    search: str = ""
+    page: int | None = Field(None, ge=1, le=10**6)
+
+    def admits(self, heading: Heading) -> bool:
+        return self.kind in ("", heading.kind) and heading.matches(self.search)
+
+
+class KnownListFilters(ListFilters):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Renaming(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    title: str
+
+
+@dataclass(frozen=True)
+class _Row:
+    heading: Heading
+    result: Result
+    running: bool
+    """A job is at work on it, which may be a replay of a record that has its result."""
+
+    def to_json(self) -> dict[str, Any]:
+        heading, result = self.heading, self.result
+        shown = {name: value for name, value in asdict(result).items() if name not in ("status", "tone")}
+        return {
+            "record": heading.name,
+            "kind": heading.kind,
+            "title": heading.title,
+            "files": list(heading.subject.files),
+            "author": heading.label.author,
+            "created": heading.created.isoformat(timespec="seconds"),
+            "status": result.status.value,
+            "running": self.running,
+            "result": shown if result.status in (Status.DONE, Status.INTERRUPTED) else None,
+        }
+
+
+def _is_running(request: Request, name: str) -> bool:
+    # It may have been removed since it was listed.
+    with suppress(Refusal):
+        return bool(request.app.state.hunts.is_running(request.state.member, name))
+    return False
+
+
+def _rows(request: Request, bench: Workbench, headings: list[Heading]) -> list[_Row]:
+    home = bench.records.home(request.state.member.organization)
+    folders = [home / heading.name for heading in headings]
+    running = {folder for folder in folders if _is_running(request, folder.name)}
+    results = bench.summaries.results([folder for folder in folders if folder not in running])
+    results |= {folder: bench.summaries.known(folder) or Result(Status.RUNNING) for folder in running}
+    return [_Row(each, results[at], at in running) for each, at in zip(headings, folders, strict=True)]
+
+
+def _on_page(headings: list[Heading], number: int) -> list[Heading]:
+    return headings[(number - 1) * PAGE_ROWS : number * PAGE_ROWS]
+
 
 @pages.get("/")
-def home(request: Request, member: Caller, bench: Bench) -> Response:
-    return page(request, "home", "Records", names=bench.records.names(member.organization))
+def home(
+    request: Request, filters: Annotated[ListFilters, Query()], member: Caller, bench: Bench
+) -> Response:
+    everything = bench.records.headings(member.organization)
+    matching = list(filter(filters.admits, everything))
+    return page(
+        request,
+        "home",
+        "Records",
+        rows=_rows(request, bench, _on_page(matching, filters.page or 1)),
+        total=len(matching),
+        is_empty=not everything,
+        counts=Counter(each.kind for each in everything if each.matches(filters.search)),
+        kinds=KINDS,
+        filters=filters,
+    )
 
 
 @api.get("/records")
-def list_records(member: Caller, bench: Bench) -> Response:
-    return as_json({"records": bench.records.names(member.organization)})
+def list_records(
+    request: Request, filters: Annotated[KnownListFilters, Query()], member: Caller, bench: Bench
+) -> Response:
+    """Newest first: all that match, or 50 with `page`. `details` has a row for each name in `records`."""
+    matching = list(filter(filters.admits, bench.records.headings(member.organization)))
+    shown = _on_page(matching, filters.page) if filters.page else matching
+    details = [row.to_json() for row in _rows(request, bench, shown)]
+    return as_json({"records": [each.name for each in shown], "details": details, "matching": len(matching)})
+
+
+@pages.get("/records/{name}/rename")
+def renaming_form(request: Request, name: str) -> Response:
+    return record_page(request, "rename", name, longest=limits.RECORD_TITLE_CHARACTERS)
+
+
+@pages.post("/records/{name}/rename")
+def rename(name: str, member: Caller, bench: Bench, title: Text = "") -> Response:
+    folder = bench.records.folder(member.organization, name)
+    with blaming("title"):
+        bench.records.labels.rename(folder, title)
+    return redirect(f"/records/{name}")
+
+
+@api.post("/records/{name}/rename")
+def rename_record(name: str, asked: Renaming, member: Caller, bench: Bench) -> Response:
+    """Sets the name that is shown. The address stays, and an empty title brings back the default."""
+    bench.records.labels.rename(bench.records.folder(member.organization, name), asked.title)
+    return as_json({"record": name, "title": bench.records.heading(member.organization, name).title})
+
+
+@pages.get("/records/{name}/download")
+@api.get("/records/{name}/download")
+def download_record(request: Request, name: str, member: Caller, bench: Bench) -> Response:
+    """A zip of the record's folder."""
+    kind = bench.records.heading(member.organization, name).kind
+    _require_idle(request, name)
+    if not (kind and KINDS[kind].sealed):
+        # The command line would refuse a tampered run or hunt, but cannot know that an upload was changed.
+        bench.records.open(member.organization, name)
+    chunks = zipped(bench.records.folder(member.organization, name))
+    headers = {"Content-Disposition": f'attachment; filename="{name}.zip"'}
+    return StreamingResponse(chunks, media_type="application/zip", headers=headers)
+
+
+@pages.get("/records/{name}/remove")
+def removal_form(request: Request, name: str, member: Caller, bench: Bench) -> Response:
+    (row,) = _rows(request, bench, [bench.records.heading(member.organization, name)])
+    return record_page(request, "remove", name, row=row)
+
+
+@pages.post("/records/{name}/remove")
+def remove(request: Request, name: str, member: Caller, bench: Bench) -> Response:
+    _remove(request, bench, member, name)
+    return redirect("/")
+
+
+@api.post("/records/{name}/remove")
+def remove_record(request: Request, name: str, member: Caller, bench: Bench) -> Response:
+    """For good. What its reviews cost stays spent."""
+    _remove(request, bench, member, name)
+    return as_json({"record": name, "status": "removed"})
+
+
+def _remove(request: Request, bench: Workbench, member: Member, name: str) -> None:
+    folder = bench.records.folder(member.organization, name)
+    _require_idle(request, name)
+    remove_folder(folder)
+    bench.records.labels.forget(folder)
+    bench.summaries.forget(folder)
+
+
+def _require_idle(request: Request, name: str) -> None:
+    if _is_running(request, name):
+        raise Refusal("WEB_BUSY", "a job is running on this record; wait for it, or cancel it")

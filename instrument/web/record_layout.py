@@ -9,4 +9,5 @@ from instrument.web.replies import page
 
 def record_page(request: Request, template: str, name: str, **values: Any) -> Response:
     """`template` extends `web/record.html`."""
-    return page(request, template, name, name=name, **values)
+    heading = request.app.state.workbench.records.heading(request.state.member.organization, name)
+    return page(request, template, heading.title, name=name, record_heading=heading, **values)

@@ -1,31 +1,23 @@
 """An organization's evidence folders. Every read hashes their files, and that digest keys a cache."""
 
-import hashlib
-import os
 import re
 import secrets
 import threading
 from collections import OrderedDict
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from instrument.audit.auditing import audit_keys
-from instrument.audit.results import Audit
+from instrument.core.files import reason
 from instrument.core.findings import Finding, Refusal
-from instrument.core.schemas import schema
-from instrument.core.sealed import read_record
-from instrument.hunts.stored_hunt import Hunt, open_hunt
-from instrument.records.folders import is_hunt
 from instrument.web.people.accounts import Member
-from instrument.web.runs.paged_run import PagedRun
+from instrument.web.record_headings import Heading, heading_of
+from instrument.web.record_kinds import Opened, file_digest, kind_of
+from instrument.web.record_labels import Labels
 
-AUDIT_FORMAT = "instrument.audit-upload.v1"
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
 _CACHED = 12
-
-
-Opened = Hunt | PagedRun | Audit
 
 
 @dataclass
@@ -36,27 +28,42 @@ class _Slot:
 
 class Records:
     def __init__(self, data: Path) -> None:
-        self.root = data / "organizations"
+        self.root, self.labels = data / "organizations", Labels(data / "labels")
         self._cache: OrderedDict[tuple[Path, str], _Slot] = OrderedDict()
         self._lock = threading.Lock()
 
-    def names(self, organization: int) -> list[str]:
+    def home(self, organization: int) -> Path:
+        return self.root / str(organization)
+
+    def headings(self, organization: int) -> list[Heading]:
         """Newest first. A folder that the command line wrote here is listed like any other."""
-        found = [each for each in (self.root / str(organization)).glob("*/") if _is_record(each)]
-        return [each.name for each in sorted(found, key=lambda each: each.stat().st_mtime, reverse=True)]
+        folders = filter(_is_record, self.home(organization).glob("*/"))
+        found = (heading_of(folder, self.labels.of(folder)) for folder in folders)
+        return sorted(found, key=lambda each: (each.created, each.name), reverse=True)
+
+    def names(self, organization: int) -> list[str]:
+        return [each.name for each in self.headings(organization)]
+
+    def heading(self, organization: int, name: str) -> Heading:
+        folder = self.folder(organization, name)
+        return heading_of(folder, self.labels.of(folder))
 
     def folder(self, organization: int, name: str) -> Path:
-        if not (_NAME.fullmatch(name) and _is_record(folder := self.root / str(organization) / name)):
+        if not (_NAME.fullmatch(name) and _is_record(folder := self.home(organization) / name)):
             raise Refusal("WEB_NOT_FOUND", "your organization has no such record")
         return folder
 
     def new_folder(self, member: Member, kind: str) -> Path:
-        name = f"{kind}-{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-        return self.root / str(member.organization) / name
+        now = datetime.now(UTC)
+        folder = self.home(member.organization) / f"{kind}-{now:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+        # Work is not refused for want of its label.
+        with suppress(Refusal):
+            self.labels.start(folder, member.name, now)
+        return folder
 
     def open(self, organization: int, name: str) -> Opened:
         folder = self.folder(organization, name)
-        key = folder, _digest(folder)
+        key = folder, evidence_digest(folder)
         with self._lock:
             slot = self._cache.setdefault(key, _Slot(threading.Lock()))
             self._cache.move_to_end(key)
@@ -65,7 +72,7 @@ class Records:
         with slot.lock:
             found = slot.found or _validated(folder)
             # A folder that changed meanwhile, as a running hunt does, is not cached under its old digest.
-            if slot.found is None and _digest(folder) == key[1]:
+            if slot.found is None and evidence_digest(folder) == key[1]:
                 slot.found = found
         if isinstance(found, Refusal):
             message = "the record does not pass its checks, so nothing in it is shown"
@@ -73,31 +80,24 @@ class Records:
         return found
 
 
-def file_digest(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def _is_record(folder: Path) -> bool:
     return bool(_NAME.fullmatch(folder.name)) and not folder.is_symlink() and folder.is_dir()
 
 
-def _digest(folder: Path) -> str:
-    files = sorted(each for each in folder.iterdir() if not each.name.startswith(".") and each.is_file())
-    return " ".join(f"{file.name}:{file.is_symlink()}:{file_digest(file)}" for file in files)
+def evidence_files(folder: Path) -> list[Path]:
+    return sorted(each for each in folder.iterdir() if not each.name.startswith(".") and each.is_file())
+
+
+def evidence_digest(folder: Path) -> str:
+    try:
+        files = evidence_files(folder)
+        return " ".join(f"{file.name!a}:{file.is_symlink()}:{file_digest(file)}" for file in files)
+    except OSError as error:
+        raise Refusal("RECORD_IO", f"cannot read the record: {reason(error)}") from None
 
 
 def _validated(folder: Path) -> Opened | Refusal:
     try:
-        record = read_record(folder).fields
-        if not (isinstance(record, dict) and record.get("kind") == "audit"):
-            return open_hunt(folder) if is_hunt(folder) else PagedRun(folder)
-        schema("audit-upload").check(record)
-        file = folder / record["file"]
-        if os.path.islink(file) or not file.is_file() or file_digest(file) != record["sha256"]:
-            raise Refusal(
-                "RECORD_DIGEST", "the data set is not the one that was uploaded", file=record["file"]
-            )
-        return audit_keys(file)
+        return kind_of(folder).open(folder)
     except Refusal as refusal:
         return refusal

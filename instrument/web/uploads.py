@@ -27,9 +27,9 @@ def upload(file: UploadFile) -> Upload:
 @contextmanager
 def staged(bench: Workbench, member: Member, kind: str) -> Iterator[tuple[Path, str]]:
     """A hidden folder that takes its name only once it is whole."""
-    final = bench.records.new_folder(member, kind)
-    staging = final.with_name(f".{final.name}")
     with bench.slots.one():
+        final = bench.records.new_folder(member, kind)
+        staging = final.with_name(f".{final.name}")
         try:
             staging.mkdir(parents=True)
             yield staging, final.name
@@ -38,6 +38,8 @@ def staged(bench: Workbench, member: Member, kind: str) -> Iterator[tuple[Path, 
             raise Refusal("OUTPUT_IO", f"cannot store the upload: {reason(error)}") from None
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+            if not final.exists():
+                bench.records.labels.forget(final)
 
 
 def items_path(file: Path) -> str | None:

@@ -6,12 +6,14 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from instrument.web.record_store import Records
+from instrument.web.record_summaries import Summaries
 from instrument.web.slots import Slots
 
 
 class Workbench:
     def __init__(self, data: Path) -> None:
         self.records, self.slots = Records(data), Slots()
+        self.summaries = Summaries(self.records, data / "summaries")
 
 
 def _workbench(request: Request) -> Workbench:

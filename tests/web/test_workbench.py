@@ -27,6 +27,8 @@ def snapshot(folder):
 
 
 def fields_for(path):
+    if path.endswith("/rename"):
+        return {"title": "another"}
     return {"role": "admin"} if path.endswith("/role") else {"target": "corrected"}
 
 
@@ -58,7 +60,7 @@ def test_every_route(app, tmp_path):
         assert "/admin" not in path or status(operator) == 403, route
         assert not ("{name}" in route or "members/{number}" in route) or status(stranger) == 404, route
     assert snapshot(tmp_path) == before
-    assert name not in stranger.get("/").text and stranger.get("/api/v1/records").json() == {"records": []}
+    assert name not in stranger.get("/").text and stranger.get("/api/v1/records").json()["records"] == []
 
 
 def test_forms_need_their_secret_and_the_api_takes_no_cookie(app):
@@ -124,7 +126,7 @@ def test_concurrent_hunts(app):
 def test_a_hunt_that_cannot_start_leaves_no_record(fields, app):
     client = Client(app, "operator")
     assert client.post("/api/v1/hunts", **{"target": "corrected"} | fields).status_code == 400
-    assert client.get("/api/v1/records").json() == {"records": []}
+    assert client.get("/api/v1/records").json()["records"] == []
 
 
 def test_markup_is_shown_as_text(app, tmp_path):

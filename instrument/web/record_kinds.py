@@ -1,0 +1,109 @@
+"""The kinds of record: how each is opened, what it is called, and its result in a few words."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from instrument.audit.auditing import audit_keys
+from instrument.audit.results import Audit
+from instrument.core.findings import Refusal
+from instrument.core.schemas import schema
+from instrument.core.sealed import read_record
+from instrument.hunts.stored_hunt import Hunt, open_hunt
+from instrument.web.record_results import Result, audit_result, hunt_result, run_result
+from instrument.web.runs.paged_run import PagedRun
+
+AUDIT_FORMAT = "instrument.audit-upload.v1"
+# What `uploads.saved` puts before a file's own name.
+_ROLE = re.compile(r"\A(?:data|bank|rules|(?:responses|transcripts)-\d+)-")
+_NAMED = 3
+
+Opened = Hunt | PagedRun | Audit
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a record says that it is about. This is unchecked, so it names a record and is no result."""
+
+    title: str
+    files: Sequence[str] = ()
+    models: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Kind:
+    word: str
+    open: Callable[[Path], Opened]
+    subject: Callable[[Fields], Subject]
+    result: Callable[[Any], Result]
+    command: Callable[[Fields], Sequence[str]]
+    """What gives the result on the command line, within the record's folder."""
+    sealed: bool = True
+    """Otherwise it holds uploads, which are judged when it is opened."""
+
+
+def file_digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _open_audit(folder: Path) -> Audit:
+    record = read_record(folder).fields
+    schema("audit-upload").check(record)
+    file = folder / record["file"]
+    if os.path.islink(file) or not file.is_file() or file_digest(file) != record["sha256"]:
+        raise Refusal("RECORD_DIGEST", "the data set is not the one that was uploaded", file=record["file"])
+    return audit_keys(file)
+
+
+def _as_uploaded(name: str) -> str:
+    return _ROLE.sub("", name)
+
+
+def _few(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else "")
+
+
+def _run_subject(record: Fields) -> Subject:
+    """The first release stored no names of files."""
+    files, models = record["options"].get("files", {}), list(record["summary"]["workers"])
+    responses = [_as_uploaded(name) for name in files.get("responses", ())]
+    bank = [_as_uploaded(files["bank"])] if files.get("bank") else []
+    return Subject(" on ".join([_few(responses or models), *bank]), [*responses, *bank], models)
+
+
+def _hunt_subject(record: Fields) -> Subject:
+    options = record["options"]
+    models = [record["model"]["name"]] if "model" in record else []
+    title = _few(models) or f"{options['target']} {options['domain']} target"
+    objective = (options["objective"] or "").replace("-", " ")
+    return Subject(f"{title}: {objective}" if objective else title, models=models)
+
+
+def _audit_subject(record: Fields) -> Subject:
+    name = _as_uploaded(record["file"])
+    return Subject(name, [name])
+
+
+KINDS = {
+    "run": Kind("Run", PagedRun, _run_subject, run_result, lambda _: ["report", "."]),
+    "audit": Kind(
+        "Audit", _open_audit, _audit_subject, audit_result, lambda it: ["audit", it["file"]], sealed=False
+    ),
+    "hunt": Kind("Hunt", open_hunt, _hunt_subject, hunt_result, lambda _: ["report", "."]),
+}
+"""By the `kind` in a folder's record.json."""
+
+
+def kind_named_in(record: object) -> str | None:
+    return next((name for name in KINDS if isinstance(record, dict) and record.get("kind") == name), None)
+
+
+def kind_of(folder: Path) -> Kind:
+    """Whatever else a folder holds, a run's reader will refuse it."""
+    return KINDS[kind_named_in(read_record(folder).fields) or "run"]
