@@ -29,7 +29,9 @@ def csv_rows(report: RunReport) -> Iterator[bytes]:
     for _, attempt in run.attempts():
         response, result, unit = attempt.response, attempt.result, run.unit_of(attempt)
         cells: list[object] = [attempt.attempt_id, response.item_id, response.worker, response.attempt]
-        cells += [state_word(result.state), int(result.state is State.SUPPORTED)]
+        # Programs read this too, so the errors keep their names.
+        verdict = state_word(result.state) if result.state.recommendation else result.state.value
+        cells += [verdict, int(result.state is State.SUPPORTED)]
         cells += [unit and unit.question, unit and unit.key, result.answer, result.reason, response.text]
         if slices:
             cells.append(unit and slices.values[slices.places[run.units.positions[unit.id]]])

@@ -10,7 +10,13 @@ from instrument.core.findings import Finding
 
 _STYLES = {"error": "1;31", "review": "1;33", "note": "1;36", "good": "1;32", "bold": "1", "dim": "2"}
 _EXCERPT_WIDTH = 100
-_STATE_WORDS = {"supported": "correct", "rejected": "incorrect"}
+_STATE_WORDS = {
+    "supported": "correct",
+    "rejected": "incorrect",
+    "worker_error": "call failed",
+    "result_manifest_error": "row unusable",
+    "verification_error": "not checked",
+}
 
 
 def plain(text: str) -> str:
@@ -31,7 +37,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def state_word(state: str) -> str:
-    """What people are told. JSON keeps the state's own name, and so do the errors, to be looked up."""
+    """What people are told. JSON keeps the state's own name."""
     return _STATE_WORDS.get(state, state)
 
 

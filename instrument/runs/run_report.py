@@ -28,9 +28,9 @@ SCHEMA = "instrument.report.v1"
 ERROR_STATES = tuple(state for state in State if state.recommendation is None)
 _WARNINGS = {
     "items_with_disagreement": "Attempts at the same item disagree. All are kept, and none is preferred.",
-    "missing": "A model has no response for some items. Each counts as a worker_error.",
+    "missing": "A model has no response for some items. Each counts as a failed call.",
     "repeated": "Some rows repeat an item, model and attempt. Each counts as an attempt of its own.",
-    "unbound": "Some rows belong to no item of the bank. Each counts as a result_manifest_error.",
+    "unbound": "Some rows belong to no item of the bank. Each counts as an unusable row.",
     "harness_differs": "Some verdicts differ from the harness's own, which were not used.",
     "right_after_wrong_step": "Some correct answers follow a wrong step.",
 }

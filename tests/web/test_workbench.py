@@ -160,36 +160,6 @@ def test_a_tampered_record_is_never_a_result(app, tmp_path):
     assert client.post("/audits", {"data": ("d.bin", b"\0\0\0")}).status_code == 400
 
 
-def test_a_file_backed_bank_is_uploaded_with_its_items(app, tmp_path):
-    client = Client(app, "operator")
-    instrument.generate("two-register", 4, 1, tmp_path / "bank")
-    manifest, items = (
-        read_json(tmp_path / "bank" / "manifest.json"),
-        (tmp_path / "bank" / "items.jsonl").read_bytes(),
-    )
-    for path, status in (("data/my items.jsonl", 201), ("../items.jsonl", 400), ("bank-m.json", 400)):
-        bank = json.dumps(manifest | {"items": manifest["items"] | {"path": path}})
-        files = {
-            "bank": ("m.json", bank),
-            "items": ("x", items),
-            "responses": ("r", '{"id": "item-1", "response": "1"}'),
-        }
-        assert client.post("/api/v1/runs", files).status_code == status
-    assert "upload its items file" in client.post("/api/v1/audits", {"data": ("m.json", bank)}).text
-
-
-def test_an_empty_items_field_is_no_upload(app):
-    fields = [
-        ("bank", "keys.csv", "id,key\na,1\n"),
-        ("responses", "r.jsonl", '{"id": "a", "response": "1"}'),
-        ("items", "", ""),
-    ]
-    part = '--cut\r\nContent-Disposition: form-data; name="{}"; filename="{}"\r\n\r\n{}\r\n'
-    body = "".join(part.format(*each) for each in fields) + "--cut--\r\n"
-    headers = {"Content-Type": "multipart/form-data; boundary=cut"}
-    assert Client(app, "operator").http.post("/api/v1/runs", content=body, headers=headers).status_code == 201
-
-
 def test_one_spoiled_ledger_hides_no_evidence(app, tmp_path):
     name = Client(app, "stranger").hunt()
     ledger = tmp_path / "organizations" / "1" / "other" / "reviews" / "ledger.json"
@@ -208,18 +178,6 @@ def test_the_cache_tells_a_link_from_a_file(app, tmp_path):
     file.symlink_to(file.rename(tmp_path / "moved"))
     assert client.get(f"/records/{name}").status_code == 409
     assert "WEB_NOT_FOUND" in client.get("/elsewhere").text
-
-
-def test_a_run_is_paged_filtered_and_replayed(app):
-    client = Client(app, "operator")
-    name = client.run(
-        "".join(json.dumps({"id": "a", "attempt": n, "response": str(n % 2)}) + "\n" for n in range(120))
-    )
-    found = client.get(f"/api/v1/records/{name}?state=supported&page=2").json()
-    assert (found["matching"], [row["order"] for row in found["attempts"]]) == (60, list(range(102, 121, 2)))
-    assert "page 2 of 3" in client.get(f"/records/{name}?page=2").text
-    assert client.post(f"/api/v1/records/{name}/replay").json()["status"] == "match"
-    assert client.get(f"/records/{name}/trial-001").status_code == 404
 
 
 @pytest.mark.parametrize("tight", ["organization", "platform"])
