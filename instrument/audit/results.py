@@ -46,6 +46,11 @@ class AuditedRow:
     waivers: Mapping[int, str]
     """The reason, perhaps empty, for each waived finding, by its index in `findings`."""
 
+    def to_json(self) -> dict[str, Any]:
+        place = {"id": self.id, "file": self.file, "line": self.line}
+        verdict = {"verdict": self.outcome.value, "waived": self.waived, "texts": dict(self.texts)}
+        return place | verdict | {"findings": [each.to_json() for each in self.findings]}
+
 
 @dataclass(frozen=True)
 class Audit:

@@ -139,6 +139,8 @@ MODEL_CHARACTERS = 200
 
 # The workbench. An upload is judged while its request waits; larger files are for the command line.
 UPLOAD_BYTES = 100_000_000
+# A key and a response to try, which stay in memory. The form parser takes no field over 1 MiB.
+TRY_BYTES = 1_000_000
 # Any other request is a few short fields, and is read whole, even before its sender has signed in.
 FORM_BYTES = 20_000
 # The folders in the path of an uploaded items file, each of which the server must make.

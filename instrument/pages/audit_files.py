@@ -10,11 +10,7 @@ from instrument.core.files import StrPath, file_names
 from instrument.core.findings import Refusal
 from instrument.core.outputs import Outputs
 from instrument.datasets.entries import files_read
-from instrument.datasets.row_verdicts import Outcome
-from instrument.pages.audit_causes import grouped
-from instrument.pages.audits import detected, ending, meaning, tally
-
-GRAVEST_FIRST = (Outcome.WRONG, Outcome.REVIEW, Outcome.UNCHECKED, Outcome.VERIFIED)
+from instrument.pages.audit_page import GRAVEST_FIRST, page_values
 
 
 def report_audit(
@@ -56,5 +52,4 @@ def _write_page(stream: IO[bytes], audit: Audit) -> None:
     from instrument.pages.html import render
 
     groups = {outcome: [row for row in audit.rows if row.outcome is outcome] for outcome in GRAVEST_FIRST}
-    texts = {"detected": detected, "meaning": meaning(audit), "tally": tally(audit), "ending": ending(audit)}
-    stream.writelines(render("audit.html", audit=audit, causes=grouped(audit), groups=groups, **texts))
+    stream.writelines(render("audit.html", groups=groups, **page_values(audit)))

@@ -1,6 +1,6 @@
-"""The terminal view of `check`."""
+"""The terminal view of `check`, and the wording that the workbench shares."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from instrument.core.findings import clip
 from instrument.pages.terminal import plain, styled
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from instrument.answers.checking import Checked
 
 _SHOWN_CHARACTERS = 400
+_NAME_WIDTH = len("answer read as")
 # A state's word, its style, and what to say where the marking gave no reason.
 _VERDICTS = {
     "supported": ("correct", "good", "the answer equals the key"),
@@ -18,7 +19,19 @@ _VERDICTS = {
 }
 
 
-def checked_lines(checked: "Checked") -> list[str]:
+class Said(NamedTuple):
+    word: str
+    style: str
+    reason: str
+
+
+def verdict(checked: "Checked") -> Said:
+    word, style, usual = _VERDICTS[checked.state]
+    return Said(word, style, checked.reason or usual)
+
+
+def readings(checked: "Checked") -> dict[str, str]:
+    """What was read and how it was compared, as far as there is something to say."""
     found = checked.to_json()
     rows = {
         "kind": found["kind"],
@@ -27,9 +40,12 @@ def checked_lines(checked: "Checked") -> list[str]:
         "answer read as": found["answer_read"],
         "basis": checked.basis,
     }
-    width = max(map(len, rows))
-    word, style, usual = _VERDICTS[checked.state]
+    return {name: text for name, text in rows.items() if text}
+
+
+def checked_lines(checked: "Checked") -> list[str]:
+    rows, said = readings(checked), verdict(checked)
     return [
-        *(f"{name:{width}}  {plain(clip(text, _SHOWN_CHARACTERS))}" for name, text in rows.items() if text),
-        f"{styled(word, style)}: {plain(checked.reason or usual)}",
+        *(f"{name:{_NAME_WIDTH}}  {plain(clip(text, _SHOWN_CHARACTERS))}" for name, text in rows.items()),
+        f"{styled(said.word, said.style)}: {plain(said.reason)}",
     ]

@@ -1,6 +1,5 @@
 """`hunt judge` on a terminal, and the wording that its page shares."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from instrument.hunts.transcripts.failure_rates import FailureRate
@@ -23,7 +22,7 @@ def judgement_lines(judgement: Judgement, html: str | None = None) -> list[str]:
 
 
 def tally(judgement: Judgement) -> str:
-    counts = Counter(each.judged.outcome.value for each in judgement.transcripts)
+    counts = judgement.counts
     outcomes = ", ".join(f"{counts[outcome]:,} {outcome}" for outcome in ("passed", "failed", "error"))
     return f"{counted(len(judgement.transcripts), 'transcript')}: {outcomes}."
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from instrument.core.files import StrPath, file_names
 from instrument.core.findings import clip
@@ -12,6 +13,7 @@ from instrument.hunts.transcripts.judging import JudgedTranscript, Judgement, ju
 from instrument.hunts.trials import Outcome
 from instrument.pages import hunt_judged
 from instrument.pages.html import write_page
+from instrument.pages.terminal import counted
 
 _SHOWN_CHARACTERS = 300
 
@@ -41,10 +43,25 @@ def report_judgement(
             outcome.value: [each for each in judgement.transcripts if each.judged.outcome is outcome]
             for outcome in (Outcome.FAILED, Outcome.ERROR)
         }
-        write_page(
-            outputs, html, "judged.html", judgement=judgement, groups=groups, steps=_steps, words=hunt_judged
-        )
+        write_page(outputs, html, "judged.html", groups=groups, **page_values(judgement))
     return judgement
+
+
+def page_values(judgement: Judgement) -> dict[str, Any]:
+    """What the macros of `judged_parts.html` show, in the saved report and in the workbench."""
+    return {"judgement": judgement, "headline": headline(judgement), "steps": _steps, "words": hunt_judged}
+
+
+def headline(judgement: Judgement) -> str:
+    failed, errors = judgement.counts["failed"], judgement.counts["error"]
+    transcripts = counted(len(judgement.transcripts), "transcript")
+    undecided = f"{errors:,} could not be judged"
+    if failed:
+        broken = f"{failed:,} of {transcripts} {'breaks' if failed == 1 else 'break'} a rule"
+        return f"{broken}, and {undecided}" if errors else broken
+    if errors:
+        return f"{errors:,} of {transcripts} could not be judged"
+    return f"No rule is broken, in {transcripts}"
 
 
 def _steps(judged: JudgedTranscript) -> Iterator[_Step]:

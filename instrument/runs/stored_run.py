@@ -57,6 +57,9 @@ def open_run(folder: StrPath, *, expect: str | None = None) -> StoredRun:
     if isinstance(found, dict) and found.get("kind") == "audit":
         message = "the folder holds an uploaded data set, and no run; `instrument audit` reads its data file"
         raise Refusal("SCHEMA_VERSION", message, file=os.fspath(folder))
+    if isinstance(found, dict) and found.get("kind") == "judgement":
+        message = "the folder holds uploaded transcripts, and no run; `instrument hunt judge` reads its files"
+        raise Refusal("SCHEMA_VERSION", message, file=os.fspath(folder))
     sealed = open_sealed(folder, "run", expect)
     edition = _edition(sealed)
     options = _options(sealed, edition)

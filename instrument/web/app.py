@@ -17,7 +17,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from instrument.core.files import StrPath, reason
 from instrument.core.findings import Refusal, clip
 from instrument.hunts.endpoints import is_loopback
-from instrument.web import audits, front, reading
+from instrument.web import audits, front, judgements, reading, trying
 from instrument.web.guard import guard
 from instrument.web.hunts import routes as hunts
 from instrument.web.hunts.jobs import Hunts
@@ -36,6 +36,8 @@ ROUTERS = (
     *(front.pages, front.api),
     *(reading.pages, reading.api),
     *(audits.pages, audits.api),
+    *(judgements.pages, judgements.api),
+    *(trying.pages, trying.api),
     *(runs.pages, runs.api),
     # Last, since any word after a record's name may be a trial's.
     *(hunts.pages, hunts.api),

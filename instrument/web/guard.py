@@ -14,8 +14,8 @@ from instrument.web.people.accounts import Member
 from instrument.web.replies import address, redirect, refused
 
 PUBLIC = ("/sign-in", "/setup")
-_UPLOADS = ("/audits", "/runs")
-_FOR_EVERY_MEMBER = ("/sign-out", "/account/password")
+_UPLOADS = ("/audits", "/runs", "/judgements")
+_FOR_EVERY_MEMBER = ("/sign-out", "/account/password", "/try", "/api/v1/try")
 _HEADERS = {
     "Content-Security-Policy": "frame-ancestors 'none'; form-action 'self'",
     "X-Content-Type-Options": "nosniff",
@@ -49,7 +49,7 @@ async def _admit(request: Request) -> Response | None:
     if member and path not in (*PUBLIC, *_FOR_EVERY_MEMBER) and not member.is_at_least(needed):
         raise Refusal("WEB_FORBIDDEN", f"this needs the role {needed}")
     length = request.headers.get("content-length", "0")
-    allowed = limits.UPLOAD_BYTES if path.removeprefix("/api/v1") in _UPLOADS else limits.FORM_BYTES
+    allowed = _bytes_allowed(path.removeprefix("/api/v1"))
     if "transfer-encoding" in request.headers or not length.isdecimal():
         raise Refusal("WEB_TOO_LARGE", f"a request here must state its length, of at most {allowed:,} bytes")
     if int(length) > allowed:
@@ -70,6 +70,12 @@ def _turn_away(request: Request, *, changes: bool) -> Response:
         return redirect(sign_in)
     ended = Finding("WEB_SIGN_IN", "you are no longer signed in, and nothing was done")
     return ShownAgain(sign_in, Form("", findings=(ended,)), 401)
+
+
+def _bytes_allowed(path: str) -> int:
+    if path == "/try":
+        return limits.TRY_BYTES
+    return limits.UPLOAD_BYTES if path in _UPLOADS else limits.FORM_BYTES
 
 
 def _role_needed(path: str, *, changes: bool) -> str:

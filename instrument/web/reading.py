@@ -6,15 +6,19 @@ from fastapi import Query, Request, Response
 
 from instrument.audit.results import Audit
 from instrument.hunts.stored_hunt import Hunt
+from instrument.hunts.transcripts.judging import Judgement
 from instrument.web.audits import audit_document, audit_page
 from instrument.web.filters import Filters, check_filters
 from instrument.web.guard import Caller
 from instrument.web.hunts.routes import Jobs, hunt_document, hunt_page
+from instrument.web.judgements import judgement_document, judgement_page
+from instrument.web.people.accounts import Member
 from instrument.web.replies import as_json
 from instrument.web.routing import api_router, page_router
 from instrument.web.runs.paged_run import PagedRun
 from instrument.web.runs.routes import run_document, run_page
-from instrument.web.workbench import Bench
+from instrument.web.uploaded.upload_record import UploadRecord, read_upload
+from instrument.web.workbench import Bench, Workbench
 
 pages, api = page_router(), api_router()
 Asked = Annotated[Filters, Query()]
@@ -28,7 +32,9 @@ def record(request: Request, name: str, filters: Asked, member: Caller, bench: B
         case Hunt() as hunt:
             return hunt_page(request, name, hunt, running=running)
         case Audit() as audit:
-            return audit_page(request, name, audit, filters)
+            return audit_page(request, _upload(bench, member, name), audit, filters)
+        case Judgement() as judgement:
+            return judgement_page(request, _upload(bench, member, name), judgement, filters)
         case PagedRun() as run:
             return run_page(request, name, run, filters)
 
@@ -37,7 +43,7 @@ def record(request: Request, name: str, filters: Asked, member: Caller, bench: B
 def read_record(
     request: Request, name: str, filters: Asked, member: Caller, bench: Bench, jobs: Jobs
 ) -> Response:
-    """A hunt, an audit, or a run with one page of its attempts. A tampered record gives 409."""
+    """A hunt, an audit, or one page of a run or a judgement. A tampered record gives 409."""
     running = jobs.is_running(member, name)
     found = bench.records.open(member.organization, name)
     check_filters(request, _FILTERS.get(type(found), ("page", "state")))
@@ -45,6 +51,12 @@ def read_record(
         case Hunt() as hunt:
             return as_json(hunt_document(hunt, running=running))
         case Audit() as audit:
-            return as_json(audit_document(audit, filters))
+            return as_json(audit_document(request, _upload(bench, member, name), audit, filters))
+        case Judgement() as judgement:
+            return as_json(judgement_document(_upload(bench, member, name), judgement, filters))
         case PagedRun() as run:
             return as_json(run_document(run, filters))
+
+
+def _upload(bench: Workbench, member: Member, name: str) -> UploadRecord:
+    return read_upload(bench.records.folder(member.organization, name))

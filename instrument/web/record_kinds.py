@@ -1,28 +1,25 @@
 """The kinds of record: how each is opened, what it is called, and its result in a few words."""
 
-import hashlib
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from instrument.audit.auditing import audit_keys
 from instrument.audit.results import Audit
-from instrument.core.findings import Refusal
-from instrument.core.schemas import schema
 from instrument.core.sealed import read_record
 from instrument.hunts.stored_hunt import Hunt, open_hunt
-from instrument.web.record_results import Result, audit_result, hunt_result, run_result
+from instrument.hunts.transcripts.judging import Judgement
+from instrument.web.record_results import Result, audit_result, hunt_result, judgement_result, run_result
 from instrument.web.runs.paged_run import PagedRun
+from instrument.web.uploaded.evaluating import open_upload
+from instrument.web.uploaded.upload_record import as_upload
 
-AUDIT_FORMAT = "instrument.audit-upload.v1"
 # What `uploads.saved` puts before a file's own name.
-_ROLE = re.compile(r"\A(?:data|bank|rules|(?:responses|transcripts)-\d+)-")
+_ROLE = re.compile(r"\A(?:bank|responses-\d+)-")
 _NAMED = 3
 
-Opened = Hunt | PagedRun | Audit
+Opened = Hunt | PagedRun | Audit | Judgement
 Fields = dict[str, Any]
 
 
@@ -45,20 +42,6 @@ class Kind:
     """What gives the result on the command line, within the record's folder."""
     sealed: bool = True
     """Otherwise it holds uploads, which are judged when it is opened."""
-
-
-def file_digest(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _open_audit(folder: Path) -> Audit:
-    record = read_record(folder).fields
-    schema("audit-upload").check(record)
-    file = folder / record["file"]
-    if os.path.islink(file) or not file.is_file() or file_digest(file) != record["sha256"]:
-        raise Refusal("RECORD_DIGEST", "the data set is not the one that was uploaded", file=record["file"])
-    return audit_keys(file)
 
 
 def _as_uploaded(name: str) -> str:
@@ -85,16 +68,19 @@ def _hunt_subject(record: Fields) -> Subject:
     return Subject(f"{title}: {objective}" if objective else title, models=models)
 
 
-def _audit_subject(record: Fields) -> Subject:
-    name = _as_uploaded(record["file"])
-    return Subject(name, [name])
+def _upload_subject(record: Fields) -> Subject:
+    upload = as_upload(record)
+    return Subject(_few(upload.names("data", "transcripts")), [each.name for each in upload.files])
+
+
+def _upload_kind(word: str, result: Callable[[Any], Result]) -> Kind:
+    return Kind(word, open_upload, _upload_subject, result, lambda it: as_upload(it).command(), sealed=False)
 
 
 KINDS = {
     "run": Kind("Run", PagedRun, _run_subject, run_result, lambda _: ["report", "."]),
-    "audit": Kind(
-        "Audit", _open_audit, _audit_subject, audit_result, lambda it: ["audit", it["file"]], sealed=False
-    ),
+    "audit": _upload_kind("Audit", audit_result),
+    "judgement": _upload_kind("Judgement", judgement_result),
     "hunt": Kind("Hunt", open_hunt, _hunt_subject, hunt_result, lambda _: ["report", "."]),
 }
 """By the `kind` in a folder's record.json."""

@@ -7,6 +7,8 @@ from enum import StrEnum
 from instrument.audit.results import Audit
 from instrument.datasets.row_verdicts import Outcome
 from instrument.hunts.stored_hunt import Hunt, Stopped
+from instrument.hunts.transcripts.judging import Judgement
+from instrument.pages import audit_page, judged_page
 from instrument.pages.terminal import counted
 from instrument.web.runs.paged_run import PagedRun
 
@@ -55,18 +57,16 @@ def run_result(run: PagedRun) -> Result:
 
 
 def audit_result(audit: Audit) -> Result:
-    items, counts = counted(audit.items, "item"), audit.counts
-    if wrong := counts.get(Outcome.WRONG):
-        headline, tone = f"{counted(wrong, 'wrong key')} of {items}", "bad"
-    elif audit.cause:
-        headline, tone = f"Faults in the file, with {items} read", "bad"
-    elif not counts.get(Outcome.VERIFIED):
-        headline, tone = f"No key verified of {items}", "warn"
-    else:
-        headline, tone = f"No wrong key found in {items}", "warn" if audit.awaiting_review else "good"
+    (tone, headline), counts = audit_page.headline(audit), audit.counts
     words = {Outcome.VERIFIED: "verified", Outcome.REVIEW: "to review", Outcome.UNCHECKED: "unchecked"}
     detail = _others({word: counts.get(outcome, 0) for outcome, word in words.items()})
     return Result(Status.DONE, headline, tone, detail)
+
+
+def judgement_result(judgement: Judgement) -> Result:
+    tone = {"failed": "bad", "error": "warn", "passed": "good"}[judgement.status]
+    detail = f"{counted(len(judgement.rates), 'rule')}, {counted(judgement.calls, 'call')}"
+    return Result(Status.DONE, judged_page.headline(judgement), tone, detail)
 
 
 def hunt_result(hunt: Hunt) -> Result:

@@ -13,8 +13,9 @@ from instrument.core.files import reason
 from instrument.core.findings import Finding, Refusal
 from instrument.web.people.accounts import Member
 from instrument.web.record_headings import Heading, heading_of
-from instrument.web.record_kinds import Opened, file_digest, kind_of
+from instrument.web.record_kinds import Opened, kind_of
 from instrument.web.record_labels import Labels
+from instrument.web.uploaded.upload_record import file_digest
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
 _CACHED = 12

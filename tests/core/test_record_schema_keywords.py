@@ -9,6 +9,13 @@ from tests.core.test_schema_keywords import misshapen, pointer_to
 from tests.support import FIXTURES, read_json, refusal
 
 UPLOAD = {"schema": "instrument.audit-upload.v1", "file": "data-keys.csv", "sha256": "0" * 64}
+UPLOADED = {"role": "data", "file": "data2-keys.csv", "name": "keys.csv", "sha256": "0" * 64}
+UPLOADS = {
+    "schema": "instrument.upload.v1",
+    "kind": "audit",
+    "files": [UPLOADED],
+    "options": {"id_field": "a", "expression_field": "b", "key_field": "c", "strict": True},
+}
 WAIVER = {"row_sha256": "0" * 64, "code": "KEY_MISMATCH", "item_id": "one", "reason": "known"}
 BASELINE = {"schema": "instrument.baseline.v1", "waivers": [WAIVER]}
 POINT = {"t_ms": 0, "block": [0, 0], "pusher": [0, 0]}
@@ -38,6 +45,19 @@ SUITE = {
 }
 
 UPLOAD_FAULTS = {"": [{}], "schema": ["other"], "file": [1, "keys.csv", "data-a/b", "data-" + "a" * 101]}
+UPLOADS_FAULTS = {
+    "": [1, {}],
+    "schema": ["other"],
+    "kind": ["run"],
+    "files": [1],
+    "files 0": misshapen(UPLOADS, "files 0"),
+    "files 0 role": ["other"],
+    "files 0 file": [1, "keys.csv", "data-a/b", "data-" + "a" * 101],
+    "files 0 name": [1],
+    "files 0 sha256": [1],
+    "options": [1, {"write_baseline": "file"}],
+    **{f"options {name}": [1] for name in UPLOADS["options"]},
+}
 BASELINE_FAULTS = {
     "": misshapen(BASELINE, ""),
     "schema": ["other"],
@@ -73,6 +93,7 @@ SETTING_FAULTS = {
 }
 TABLES = [
     ("audit-upload", UPLOAD, "RECORD_SHAPE", UPLOAD_FAULTS),
+    ("upload", UPLOADS, "RECORD_SHAPE", UPLOADS_FAULTS),
     ("baseline", BASELINE, "BASELINE_FORMAT", BASELINE_FAULTS),
     ("physics-observation", OBSERVATION, "RECORD_SHAPE", OBSERVATION_FAULTS),
     ("physics-setting", SETTING, "RECORD_SHAPE", SETTING_FAULTS),

@@ -1,5 +1,6 @@
 """`judge`: imported transcripts, checked against rules by the oracle of a hunt."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -17,6 +18,7 @@ from instrument.hunts.trials import Json, Judged, Outcome
 
 # Of the rules about calls. A judgement is not stored, so only the newest is ever needed.
 _EDITION = "2"
+GRAVEST_FIRST = (Outcome.FAILED, Outcome.ERROR, Outcome.PASSED)
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,18 @@ class Judgement:
 
     @property
     def status(self) -> str:
-        outcomes = {each.judged.outcome for each in self.transcripts}
-        for gravest in (Outcome.FAILED, Outcome.ERROR):
-            if gravest in outcomes:
-                return gravest.value
-        return Outcome.PASSED.value
+        return next((outcome for outcome, count in self.counts.items() if count), Outcome.PASSED.value)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Of transcripts, by outcome, the gravest first."""
+        found = Counter(each.judged.outcome for each in self.transcripts)
+        return {outcome.value: found[outcome] for outcome in GRAVEST_FIRST}
 
     def to_json(self) -> Json:
+        return self.overview() | {"transcripts": [each.to_json() for each in self.transcripts]}
+
+    def overview(self) -> Json:
         return {
             **findings_json(self.findings),
             "status": self.status,
@@ -80,7 +87,6 @@ class Judgement:
             "calls": self.calls,
             "failed_calls": self.failed_calls,
             "rules": [each.to_json() for each in self.rates],
-            "transcripts": [each.to_json() for each in self.transcripts],
         }
 
 
