@@ -133,6 +133,13 @@ def _workbench() -> bool:
     return shown == dict.fromkeys(("run", "agent", "physics", "audit"), 200)
 
 
+def _label() -> bool:
+    from instrument.web.record_labels import Labels
+
+    label = Labels(STORED / "v2" / "labels").of(Path(_RECORDS, "run"))
+    return (label.author, label.title) == ("admin", "Two sums") and label.time is not None
+
+
 def _imported() -> bool:
     instrument.import_bank("audited/sums.csv", "again")
     same = all(
@@ -206,6 +213,7 @@ SAMPLES: dict[str, Callable[[], bool]] = {
     "review and ledger": _review,
     "judged transcripts": _judged,
     "workbench": _workbench,
+    "label of a record": _label,
 }
 
 

@@ -57,6 +57,8 @@ class SealedFolder:
     folder: str
     document: Document
     digest: str
+    zip: str | None = None
+    """Set if `folder` is a temporary copy of what this zip holds."""
 
     @property
     def record(self) -> dict[str, Any]:

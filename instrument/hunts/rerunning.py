@@ -20,6 +20,7 @@ from instrument.hunts.stored_hunt import Hunt, open_hunt
 from instrument.hunts.stored_trials import TRIALS
 from instrument.hunts.targets import aimed_at, target_called
 from instrument.hunts.trials import REPRODUCTIONS, Case, Evidence, Json, Outcome, TargetId, Trial
+from instrument.readers.zipped_record import as_folder
 
 MEANING = "passing a saved case is no general guarantee"
 _MODEL_REPEATS = 20
@@ -97,7 +98,8 @@ def regress(
 
     `endpoint` and the options after it are for the target `model`. A hunt's system prompt is kept.
     """
-    hunt = open_hunt(folder, expect=expect)
+    with as_folder(folder) as unpacked:
+        hunt = open_hunt(unpacked, expect=expect)
     asked = ModelOptions(endpoint, model, max_requests, system_prompt, max_tokens, trial_seconds, repeats)
     prompt = hunt.terms.system_prompt if hunt.terms else None
     rig = Rig(

@@ -28,7 +28,8 @@ def hunt_lines(hunt: Hunt, name: str | None = None) -> list[str]:
         return list(_block_lines(detail(hunt, name)))
     lines = list(_block_lines(overview(hunt)))
     if examples := hunt.proved or hunt.tried:
-        lines.append(plain(f"`instrument report {hunt.sealed.folder} {examples[0].id}` shows one in full."))
+        source = hunt.sealed.zip or hunt.sealed.folder
+        lines.append(plain(f"`instrument report {source} {examples[0].id}` shows one in full."))
     return lines
 
 

@@ -59,6 +59,7 @@ def write_report(
         graded_run(found)
     if isinstance(found, Hunt):
         assert html is not None
+        Outputs(force=force, inputs=[run]).check(html)
         write_hunt_page(found, name, html, force=force)
         return found
     inputs = [run] if data is None else [run, data]

@@ -81,6 +81,13 @@ def _uploading(kind: str) -> Case:
     )
 
 
+def _rename() -> None:
+    from instrument.web.record_store import Records
+
+    records = Records(_DATA)
+    records.labels.rename(records.folder(1, records.names(1)[0]), "another name")
+
+
 WORKBENCH = (
     Case("workbench, first start", lambda: None, _app, sound=_starts, prints=False, needs=_EXTRA),
     Case(
@@ -93,4 +100,5 @@ WORKBENCH = (
     ),
     _uploading("audit"),
     _uploading("run"),
+    Case("workbench, renaming", lambda: _upload("audit"), _rename, prints=False, needs=_EXTRA),
 )

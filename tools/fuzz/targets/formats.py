@@ -18,6 +18,7 @@ from instrument.readers import lines
 from instrument.readers.archive import Archive
 from instrument.readers.json_documents import read_json_array
 from instrument.readers.tables import open_table
+from instrument.readers.zipped_record import as_folder
 from tools.fuzz.model import STORED, Reader, Target, put, rows, samples, text_of, texts
 from tools.fuzz.oracle import check_findings, require
 
@@ -123,6 +124,11 @@ def _archive(data: bytes, folder: Path) -> bool:
         return sum(len(chunk) for name in archive.names for chunk in archive.chunks(name)) > 0
 
 
+def _zipped_record(data: bytes, folder: Path) -> bool:
+    with as_folder(put(folder / "run.zip", data)) as unpacked:
+        return Path(unpacked, "record.json").is_file()
+
+
 def _zstd_archive() -> bytes:
     """Before Python 3.14 `zipfile` cannot write zstd, so a stored member is relabelled in the directory."""
     plain = rows(*_ROWS)
@@ -184,7 +190,7 @@ TABLES = Target(
 CONTAINERS = Target(
     "containers",
     "readers/archive.py readers/parquet.py readers/parquet_columns.py readers/streams.py "
-    "readers/containers.py readers/shards.py",
+    "readers/containers.py readers/shards.py readers/zipped_record.py",
     [
         Reader(
             "gzip",
@@ -198,6 +204,9 @@ CONTAINERS = Target(
             "zip of data files",
             partial(_table, "rows.zip"),
             [zipped({"a-1.csv": _CSV.encode(), "a-2.csv": _CSV.encode(), "README.md": b"Notes"}, 0)],
+        ),
+        Reader(
+            "zip of a record", _zipped_record, [zipped({"a/record.json": b"{}", "a/trials.jsonl": b"{}\n"})]
         ),
         *_parquet_readers(),
     ],
