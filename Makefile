@@ -4,8 +4,9 @@ READY := .venv/.installed
 
 .PHONY: self-check test lint gate regenerate install integration
 
+# `make self-check TABLE=1` also lists the codes.
 self-check: $(READY)
-	@for manifest in fixtures/*/manifest.json; do $(BIN)/instrument verify $$manifest --self-check || exit; done
+	@for manifest in fixtures/*/manifest.json; do $(BIN)/instrument verify $$manifest --self-check $(if $(TABLE),--table) || exit; done
 
 # Many tests start Python, which without cached bytecode compiles each import anew.
 test: $(READY)

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, Protocol, TypeVar
 
 import click
@@ -39,16 +39,22 @@ def report(work: Callable[[], R], view: Callable[[R], Iterable[str]], as_json: b
 
 @contextmanager
 def _interruptible() -> Iterator[None]:
-    """End on Ctrl-C or a kill by unwinding, which removes staged output, with the shell's usual status."""
+    """End on a signal by unwinding, which removes staged output, with the shell's usual status."""
 
     def stop(number: int, frame: object) -> None:
-        click.echo("\ninterrupted", err=True)
+        # After a hang-up there is no terminal to tell.
+        with suppress(OSError):
+            click.echo("\ninterrupted", err=True)
         sys.exit(128 + number)
 
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # Windows has no hang-up, and `nohup` asks that it be ignored.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, stop) for number in numbers}
     try:
         yield
     finally:
@@ -81,6 +87,8 @@ def _json_text(document: dict[str, Any]) -> str:
 
 def print_text(text: str | bytes) -> None:
     """Text is printed as a line, and bytes just as they are."""
+    if sys.stdout is None:
+        _cannot_print("it is closed")
     encoding = sys.stdout.encoding or "utf-8"
     try:
         if isinstance(text, bytes):
@@ -91,5 +99,9 @@ def print_text(text: str | bytes) -> None:
         # Python flushes standard output once more at exit, and would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
-            click.echo(f"error OUTPUT_IO: cannot write to standard output: {error.strerror}", err=True)
-            sys.exit(1)
+            _cannot_print(error.strerror)
+
+
+def _cannot_print(why: str | None) -> NoReturn:
+    click.echo(f"error OUTPUT_IO: cannot write to standard output: {why}", err=True)
+    sys.exit(1)

@@ -1,5 +1,6 @@
 """`instrument verify`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -14,11 +15,12 @@ from instrument.cli.reporting import report
 @click.option(
     "--self-check", is_flag=True, help="Then damage copies of the bank and require each exact code."
 )
+@click.option("--table", is_flag=True, help="With --self-check, list the copies by their codes.")
 @click.option("--allow-drift", is_flag=True, help="Report pins that differ from this verifier as notes.")
 @exact_option
 @jobs_option
 @json_option
-def verify(manifest: str, as_json: bool, **options: Any) -> None:
+def verify(manifest: str, as_json: bool, table: bool, **options: Any) -> None:
     """Check a bank's pins, provenance and every key.
 
     MANIFEST is a bank's manifest, or the folder that holds manifest.json. For any other data set, use
@@ -26,4 +28,4 @@ def verify(manifest: str, as_json: bool, **options: Any) -> None:
     """
     from instrument.pages.banks import verdict_lines
 
-    report(lambda: instrument.verify(manifest, **options), verdict_lines, as_json)
+    report(lambda: instrument.verify(manifest, **options), partial(verdict_lines, table=table), as_json)

@@ -16,6 +16,15 @@ def file_names(files: StrPath | Iterable[StrPath]) -> list[str]:
     return [os.fspath(files)] if isinstance(files, str | os.PathLike) else [os.fspath(file) for file in files]
 
 
+def path_from(file: str, target: str) -> str:
+    """How `file` names `target`: from its own folder, unless the two are on different drives."""
+    try:
+        path = os.path.relpath(target, os.path.dirname(file) or ".")
+    except ValueError:
+        path = os.path.abspath(target)
+    return path.replace(os.sep, "/")
+
+
 def reason(error: OSError | ValueError) -> str:
     """The system's words for a failed file operation, without the path."""
     return (getattr(error, "strerror", None) or str(error)).lower()

@@ -126,6 +126,10 @@ def findings_json(findings: Sequence[Finding]) -> dict[str, Any]:
     return refusal_json(findings) if has_error(findings) else {"findings": [f.to_json() for f in findings]}
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def clip(text: str, width: int = 60) -> str:
     """Shorten supplied text for use in a message."""
     return text if len(text) <= width else text[: width - 3] + "..."

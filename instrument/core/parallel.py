@@ -85,7 +85,7 @@ def _processes(jobs: int) -> Iterator["Executor"]:
 
 
 def _prepare_worker() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
+    """Leave Ctrl-C and a hang-up to the parent, and do not outlive it."""
     import multiprocessing
     import signal
     import threading
@@ -97,4 +97,6 @@ def _prepare_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()

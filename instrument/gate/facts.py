@@ -2,11 +2,11 @@
 
 import io
 import os
-import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from instrument.banks.cases import catalogue
 from instrument.banks.verification import open_bank
@@ -14,17 +14,16 @@ from instrument.core import limits
 from instrument.core.documents import Document
 from instrument.core.files import read_bounded
 from instrument.core.findings import Finding, Refusal
-from instrument.core.pointers import steps_of
-from instrument.core.strict_json import Number, as_text, describe, load_row
+from instrument.core.strict_json import as_text, describe, load_row
 from instrument.gate import validation
 from instrument.gate.defined_tests import count_defined, files_of_tests
 from instrument.gate.records import FORMAT, stale_findings
+from instrument.gate.rows import ABSENT, Rows, exact_number, follow
 from instrument.gate.run_facts import Runs
 from instrument.gate.setup import Fact, Setup
 from instrument.readers import lines
 
-_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE]([-+]?[0-9]+))?")
-_ABSENT = object()
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,8 @@ class Facts:
     def __init__(self, setup: Setup) -> None:
         self.values: dict[str, Value] = {}
         self.files: list[str] = []
-        self._records: dict[tuple[str, bool, bool], Any] = {}
+        self._read: dict[object, Any] = {}
+        self._rows: dict[tuple[str, str], Rows] = {}
         self._findings: list[Finding] = []
         self._runs = Runs()
         for fact in setup.facts:
@@ -77,9 +77,9 @@ class Facts:
             return Value(Fraction(total), str(total), False)
         if len(files) > 1:
             raise Refusal("GATE_FACT", f"{fact.name}: a field is read from one file, but {len(files)} match")
-        found = _follow(self._record(files[0], fact), fact.field)
+        found = follow(self._record(files[0], fact), fact.field)
         text = as_text(found) or ""
-        if (exact := _exact(text)) is None:
+        if (exact := exact_number(text)) is None:
             message = (
                 f"{fact.name}: {describe(fact.field)} in {files[0]} is {_shown(found)}; expected a number"
             )
@@ -94,7 +94,7 @@ class Facts:
             raise Refusal("GATE_FACT", f"{fact.name}: {message}")
         figures = self._runs.figures(folders[0], fact)
         self.files += (os.path.join(folders[0], name) for name in os.listdir(folders[0]))
-        found = _follow(figures, fact.field or "")
+        found = follow(figures, fact.field or "")
         if type(found) not in (int, float):
             message = f"{describe(fact.field)} in the report of {folders[0]} is {_shown(found)}"
             raise Refusal("GATE_FACT", f"{fact.name}: {message}; expected a number")
@@ -113,30 +113,42 @@ class Facts:
 
     def _count(self, fact: Fact, file: str) -> int:
         if fact.count is None:
-            return count_defined(file)
+            return self._once(count_defined, file)
         if fact.source == "manifest":
-            bank = open_bank(file, allow_drift=True)
-            self._findings += bank.notes
-            return bank.count if fact.count == "items" else len(catalogue(bank.manifest))
+            return self._once(self._bank_count, file, fact.count)
         fields = self._record(file, fact)
         if fact.source == "validation":
             return validation.totals(fields)[fact.count]
-        rows = fields if isinstance(fields, list) and fact.count == "rows" else _follow(fields, fact.count)
+        rows = fields if isinstance(fields, list) and fact.count == "rows" else follow(fields, fact.count)
         if not isinstance(rows, list | dict):
             message = f"{fact.name}: {describe(fact.count)} in {file} is {_shown(rows)}; expected a list"
             raise Refusal("GATE_FACT", message)
-        return _matching(list(rows.values()) if isinstance(rows, dict) else rows, fact, file)
+        if (file, fact.count) not in self._rows:
+            self._rows[file, fact.count] = Rows(list(rows.values()) if isinstance(rows, dict) else rows, file)
+        return self._rows[file, fact.count].matching(fact)
+
+    def _bank_count(self, file: str, count: str) -> int:
+        bank = self._once(open_bank, file)
+        self._findings += bank.notes
+        return bank.count if count == "items" else len(catalogue(bank.manifest))
 
     def _record(self, file: str, fact: Fact) -> Any:
-        key = file, fact.source == "validation", fact.foreign
-        if key not in self._records:
+        try:
+            return self._once(_sound_record, file, fact.source == "validation", fact.foreign)
+        except Refusal as refusal:
+            raise refusal.placed(file=file) from None
+
+    def _once(self, read: Callable[..., T], *source: object) -> T:
+        """What `read` gives or raises, which is remembered, since many facts may name one source."""
+        if (read, source) not in self._read:
             try:
-                self._records[key] = _sound_record(*key)
+                self._read[read, source] = read(*source)
             except Refusal as refusal:
-                self._records[key] = refusal.placed(file=file)
-        if isinstance(self._records[key], Refusal):
-            raise self._records[key]
-        return self._records[key]
+                self._read[read, source] = refusal
+        found: T | Refusal = self._read[read, source]
+        if isinstance(found, Refusal):
+            raise found
+        return found
 
 
 def _sound_record(file: str, must_be_validation: bool, foreign: bool) -> Any:
@@ -161,40 +173,5 @@ def _row(number: int, row: bytes) -> Any:
         raise Refusal.of(finding.on_line(number) for finding in refusal.findings) from None
 
 
-def _matching(rows: list[Any], fact: Fact, file: str) -> int:
-    for name, value in fact.where.items():
-        kind, _ = _typed(value)
-        kinds = (_typed(_follow(row, name))[0] for row in rows)
-        if rows and kind not in kinds:
-            message = f"no row of {file} has the field {describe(name)} with a value like {describe(value)}"
-            raise Refusal("GATE_FACT", f"{fact.name}: {message}")
-    wanted = {name: _typed(value) for name, value in fact.where.items()}
-    return sum(all(_typed(_follow(row, name)) == value for name, value in wanted.items()) for row in rows)
-
-
-def _typed(value: object) -> tuple[type, object]:
-    """Equal only for values of one JSON type: `true`, `1` and `"1"` all differ."""
-    if isinstance(value, Number):
-        exact = _exact(value.text)
-        return Number, value if exact is None else exact
-    return (Number, _exact(repr(value))) if type(value) in (int, float) else (type(value), value)
-
-
-def _follow(value: Any, path: str) -> Any:
-    is_pointer = path.startswith("/") or not path
-    steps = steps_of(path) if is_pointer else path.split(".")
-    for step in steps:
-        if isinstance(value, list) and re.fullmatch("[0-9]{1,9}", step) and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            value = value.get(step, _ABSENT) if isinstance(value, dict) else _ABSENT
-    return value
-
-
-def _exact(text: str) -> Fraction | None:
-    found = _NUMBER.fullmatch(text) if len(text) <= limits.FIGURE_DIGITS else None
-    return Fraction(text) if found and abs(int(found[1] or 0)) <= limits.FIGURE_DIGITS else None
-
-
 def _shown(value: object) -> str:
-    return "absent" if value is _ABSENT else describe(value)
+    return "absent" if value is ABSENT else describe(value)

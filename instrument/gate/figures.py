@@ -54,10 +54,16 @@ class Figure:
 
     def agrees(self, true: Fraction) -> bool:
         """Whether `true` rounds to this figure. An exact tie may go either way, as conventions differ."""
-        return self.value is not None and abs(self.value - true) * 2 * 10**self.places <= 1
+        if self.value is None or (self.value != true and self.is_too_coarse(true)):
+            return False
+        return abs(self.value - true) * 2 * 10**self.places <= 1
+
+    def is_too_coarse(self, true: Fraction) -> bool:
+        """Whether these places would show `true` as zero, or a fraction of one as a whole number."""
+        return abs(true) > 0 and (abs(true) * 2 * 10**self.places <= 1 or (not self.places and abs(true) < 1))
 
     def agrees_rescaled(self, true: Fraction) -> bool:
-        """Whether this may be right in another unit. Zero is no evidence, as any small value rounds to it."""
+        """Whether this may be right in another unit. Zero is the same in all."""
         return bool(self.value) and (self.agrees(true * 100) or self.agrees(true / 100))
 
     def restyled(self, true: Fraction, old: str) -> str:

@@ -13,7 +13,7 @@ from instrument.core.files import read_bounded
 from instrument.core.findings import Refusal
 from instrument.core.text import MARK, Decoded, decode
 from instrument.gate.figures import Figure
-from instrument.gate.phrases import Prose
+from instrument.gate.prose import Prose
 from instrument.gate.visible_html import visible_html
 from instrument.gate.visible_markdown import visible_markdown
 

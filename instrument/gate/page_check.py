@@ -39,14 +39,18 @@ class PageCheck:
         self._absent: list[Phrase] = []
         claimed: dict[tuple[Figure, str], None] = {}
         self._fragments: set[Figure] = set()
+        self._scaled: set[Figure] = set()
         own: dict[Phrase, set[Figure]] = {}
         for phrase in phrases:
             own[phrase] = set()
             for occurrence in phrase.occurrences(page.prose):
                 own[phrase].update(occurrence)
                 self._fragments.update(phrase.fragments(occurrence, page.prose))
-                claimed |= dict.fromkeys(zip(occurrence, phrase.facts, strict=True))
-        read = {figure for figure, _ in claimed}
+                scaled = dict(phrase.scaled(occurrence, page.prose))
+                self._scaled.update(scaled.values())
+                stated = [scaled.get(figure, figure) for figure in occurrence]
+                claimed |= dict.fromkeys(zip(stated, phrase.facts, strict=True))
+        read = set[Figure]().union(*own.values())
         for phrase, figures in own.items():
             missed = list(phrase.near_misses(page.prose, figures, read))
             claimed |= dict.fromkeys(missed)
@@ -94,13 +98,17 @@ class PageCheck:
         target = self._values[stated.fact].as_stated(figure.percent)
         return not stated.agrees and target is not None and figure.agrees_rescaled(target)
 
+    def _is_too_coarse(self, figure: Figure, stated: StatedFigure) -> bool:
+        target = self._values[stated.fact].as_stated(figure.percent)
+        return target is not None and figure.is_too_coarse(target)
+
     def _is_fixable(self, figure: Figure, stated: StatedFigure) -> bool:
         if not self._is_comparable(figure, stated) or figure in self._fragments:
             return False
         # A decimal in the place of a count is some other number, such as a version.
         if figure.places and not figure.percent and self._values[stated.fact].text.isdigit():
             return False
-        return not self._may_differ_in_unit(figure, stated)
+        return not self._may_differ_in_unit(figure, stated) and not self._is_too_coarse(figure, stated)
 
     def _stated(self, figure: Figure, fact: str) -> StatedFigure:
         value = self._values.get(fact)
@@ -111,6 +119,8 @@ class PageCheck:
             true, agrees = exact, False
         elif figure.agrees(target):
             true, agrees = stated, True
+        elif figure.is_too_coarse(target):
+            true, agrees = exact, False
         else:
             number = self.page.shown(figure.start, figure.number_end)
             true, agrees = figure.restyled(target, number) + stated.removeprefix(number), False
@@ -121,6 +131,8 @@ class PageCheck:
         message = f"{stated.fact} is stated as {clip(stated.stated)}, but is {stated.true}"
         if figure.value is None:
             message += "; the figure cannot be read without a guess, so write it like 1,319 or 34.2"
+            if figure in self._scaled:
+                message += ", or put what scales it into the claim's words"
             yield Finding("GATE_FIGURE", message, **self.place(figure))
             return
         if not self._is_comparable(figure, stated):
@@ -130,6 +142,8 @@ class PageCheck:
                 f" ({stated.exact}); they differ by a factor of 100, so --fix leaves it:"
                 ' if the page is right, give the fact unit = "percent" or scale = 100'
             )
+        elif self._is_too_coarse(figure, stated):
+            message += "; the figure has too few decimal places to show that, so --fix leaves it"
         elif stated.true != stated.exact:
             message += f" ({stated.exact})"
         yield Finding("GATE_MISMATCH", message, **self.place(figure))

@@ -16,7 +16,7 @@ from instrument.core import limits
 from instrument.core.differences import differences
 from instrument.core.digests import digest_bytes
 from instrument.core.documents import Document
-from instrument.core.files import StrPath
+from instrument.core.files import StrPath, path_from
 from instrument.core.findings import (
     Finding,
     Refusal,
@@ -151,7 +151,7 @@ def _manifest_of(file: str) -> str | None:
 
 
 def _fresh_record(manifest: str, file: str) -> dict[str, Any]:
-    relative = Path(os.path.relpath(manifest, os.path.dirname(file) or ".")).as_posix()
+    relative = path_from(file, manifest)
     if os.path.basename(manifest) in LAYERS:
         return layer_record(manifest) | {"schema": FORMAT, "fixtures": relative}
     verdict = verify(manifest, self_check=True)

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from instrument.banks.verdict import Verdict
 
 
-def verdict_lines(verdict: "Verdict") -> list[str]:
+def verdict_lines(verdict: "Verdict", *, table: bool = False) -> list[str]:
     if verdict.bank is None or verdict.code:
         return refusal_lines(verdict.findings, verdict.status)
     bank, checks = verdict.bank, verdict.negative_checks
     lines = finding_lines(verdict.findings)
-    if checks:
+    if checks and table:
         cases: dict[str, list[str]] = {}
         for check in checks:
             cases.setdefault(check.expected, []).append(check.case)
@@ -34,7 +34,7 @@ def verdict_lines(verdict: "Verdict") -> list[str]:
         lines.append(
             f"self-check: the control passed, and all {len(checks)} damaged copies gave their exact code"
         )
-    return [*lines, f"results_sha256 {bank.results_sha256}"]
+    return lines if checks and not table else [*lines, f"results_sha256 {bank.results_sha256}"]
 
 
 def sealed_lines(sealed: "Sealed") -> list[str]:

@@ -22,7 +22,7 @@ def shown_on_terminal() -> Iterator[None]:
             due, width = time.monotonic() + _SECONDS_BETWEEN, len(line)
 
     try:
-        with progress.listening(show if sys.stderr.isatty() else None):
+        with progress.listening(show if sys.stderr and sys.stderr.isatty() else None):
             yield
     finally:
         if width:

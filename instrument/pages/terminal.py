@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len
 
 from instrument.core.findings import Finding
+from instrument.core.findings import counted as counted
 
 _STYLES = {"error": "1;31", "review": "1;33", "note": "1;36", "good": "1;32", "bold": "1", "dim": "2"}
 _EXCERPT_WIDTH = 100
@@ -26,14 +27,14 @@ def plain(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def _is_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
+
+
 def styled(text: str, style: str) -> str:
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not sys.stdout.isatty():
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not _is_terminal():
         return text
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def state_word(state: str) -> str:

@@ -106,4 +106,5 @@ def test_a_worker_can_be_terminated_and_ends_only_after_its_parent(monkeypatch):
     parent_gone.set()
     follower.join()
     assert (exits, follower.daemon) == ([1], True)
-    assert handlers == {signal.SIGINT: signal.SIG_IGN, signal.SIGTERM: signal.SIG_DFL}
+    ignored = dict.fromkeys((signal.SIGINT, signal.SIGHUP), signal.SIG_IGN)
+    assert handlers == ignored | {signal.SIGTERM: signal.SIG_DFL}

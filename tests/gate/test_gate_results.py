@@ -15,7 +15,7 @@ from tests.places import places
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    put("r.json", '{"n": 0.25, "note": "has 5"}')
+    put("r.json", '{"n": 0.25, "note": "has 0.5"}')
 
 
 def set_up(*pages, claims='"has {n}"', more=""):
@@ -103,7 +103,7 @@ def test_a_fix_rewrites_only_the_wrong_pages_and_each_stands_alone(monkeypatch):
 
 @pytest.mark.parametrize("page", ["r.json", "pyproject.toml"])
 def test_a_fix_never_writes_its_evidence(page):
-    set_up(page, more="# It has 5.")
+    set_up(page, more="# It has 0.5.")
     before = Path(page).read_bytes()
     first = gate_counts(fix=True).findings[0]
     assert (first.code, first.file, Path(page).read_bytes()) == ("OUTPUT_IS_INPUT", page, before)

@@ -106,6 +106,7 @@ def test_fuel_is_the_most_steps_that_a_run_may_take(monkeypatch):
     program = item("a = 0\na *= 2\nif a < 1: a += 1")
     assert MACHINE.run(program | {"fuel": 3})[1] == 1
     assert faults(MACHINE.run, program) == [Finding("FUEL_LIMIT", ANY, pointer=("program", 1, "then", 0))]
+    assert faults(MACHINE.run, program | {"fuel": 1})[0].message.endswith("its fuel of 1 step")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from instrument.banks import provenance
 from instrument.banks.evidence import SEALING_ROLES, same_party
 from instrument.banks.verification import open_bank
 from instrument.core import limits
-from instrument.core.files import StrPath, read_bounded
+from instrument.core.files import StrPath, path_from, read_bounded
 from instrument.core.findings import Finding, Refusal, findings_json
 from instrument.core.outputs import Outputs, exclusive
 from instrument.core.text import decode_text
@@ -63,7 +63,7 @@ def exposure(
     if add is not None:
         if bank is None or role not in ROLES or not add.strip() or not add.isprintable():
             raise Refusal(_CODE, f"a row needs a bank, a name on one line, and a role of {', '.join(ROLES)}")
-        label = os.path.relpath(bank.manifest.file or "", os.path.dirname(name) or ".").replace(os.sep, "/")
+        label = path_from(name, bank.manifest.file or "")
         date = provenance.stated_or_now(created)[:10]
         if not name.lower().endswith((".md", ".markdown")):
             raise Refusal(_CODE, "the table is kept in a Markdown page, whose name ends in .md", file=name)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
-from instrument.core.findings import Refusal
+from instrument.core.findings import Refusal, counted
 from instrument.languages.interface import Item, Trace
 from instrument.languages.machine import bounds
 from instrument.languages.registers.blocks import Statement, walk
@@ -124,7 +124,6 @@ class _Machine:
     def _record(self, number: int, value: int) -> None:
         index = len(self.trace)
         if index >= self.fuel:
-            raise _Trap(
-                "FUEL_LIMIT", f"the program has not ended after its fuel of {self.fuel:,} steps", number
-            )
+            message = f"the program has not ended after its fuel of {counted(self.fuel, 'step')}"
+            raise _Trap("FUEL_LIMIT", message, number)
         self.trace.append({"at": number, "index": index, "value": value})

@@ -1,0 +1,121 @@
+"""Figures that look like the fact and say something else."""
+
+import json
+from unittest.mock import Mock
+
+import pytest
+
+import instrument
+from instrument.gate import facts, rows
+from tests.gate.test_gate_hazards import left
+from tests.gate.test_gate_pages import gated
+from tests.support import FIXTURES, codes
+
+SCALED = [
+    *("5 bn", "5 M", "5 k", "5\u00a0B", "5 mln", "5 millions", "5 lakh"),
+    *("5 × 10^3", "5×10", "5 x 10", "5 \\times 10^{3}", "5 e3", "5^2", "5 ½", "5‰"),
+]
+
+
+@pytest.mark.parametrize("claim", ["has {n}", "has {n} rows"])
+@pytest.mark.parametrize("stated", SCALED)
+def test_a_scaled_figure_fails_beside_a_right_one(tmp_path, stated, claim):
+    (finding,) = left(tmp_path, f"It has 5 rows.\n\nIt has {stated} rows.", ("5", claim)).findings
+    assert (finding.code, finding.line, finding.column) == ("GATE_FIGURE", 3, 8)
+    assert f"stated as {' '.join(stated.split())}," in finding.message
+
+
+@pytest.mark.parametrize("stated", ["10^5", "10^{5", "20 × 5"])
+def test_a_figure_that_scales_another_is_no_count(tmp_path, stated):
+    (finding,) = left(tmp_path, f"{stated} rows", ("5", "{n} rows")).findings
+    assert finding.code == "GATE_FIGURE" and finding.column == 1
+    assert finding.message.endswith("or put what scales it into the claim's words")
+
+
+@pytest.mark.parametrize(
+    ("page", "claim"),
+    [
+        ("has 5 M parameters", "has {n} M parameters"),
+        ("has 5 M", "has {n} M"),
+        ("a 2 × 5 grid", "2 × {n} grid"),
+        ("has 5 boxes", "has {n}"),
+        ("has 5 k-folds", "has {n}"),
+        ("| has 5 | M |\n|-|-|", "has {n}"),
+        ("has (5) rows", "has {n} rows"),
+        ("has 5 rows, and has (3 of them) more", "has {n}"),
+        ("has 5 rows (see table 9) rows", "{n} rows"),
+    ],
+)
+def test_what_only_looks_scaled_or_enclosed_passes(tmp_path, page, claim):
+    assert gated(tmp_path, page, "5", claim).status == "accepted"
+
+
+@pytest.mark.parametrize("claim", ["has {n} rows", "has {n}", "{n} rows"])
+@pytest.mark.parametrize("stated", ["(9)", '"9"', "“9”", "'9'", "[9]", "«9»", '("9")', "(nine)"])
+def test_an_enclosed_figure_is_checked_and_not_rewritten(tmp_path, stated, claim):
+    (finding,) = left(tmp_path, f"It has 5 rows.\n\nHas {stated} rows.", ("5", claim)).findings
+    assert (finding.code, finding.line) == ("GATE_MISMATCH", 3)
+
+
+def test_a_quote_may_open_inside_a_claim(tmp_path):
+    assert codes(left(tmp_path, 'It has 5 rows, or has "9 rows".', ("5", "has {n} rows"))) == [
+        "GATE_MISMATCH"
+    ]
+
+
+def test_brackets_of_the_claim_itself_do_not_stop_a_fix(tmp_path):
+    assert gated(tmp_path, "rows (9) and (9 items)", "5", "rows ({n})", fix=True).status == "accepted"
+    assert (tmp_path / "README.md").read_text() == "rows (5) and (9 items)"
+
+
+@pytest.mark.parametrize(
+    ("stated", "value"),
+    [
+        *(("1", "0.51"), ("1", "0.99"), ("one", "0.51"), ("-1", "-0.6"), ("1%", "0.0051")),
+        *(("1", "0.4"), ("0", "0.4"), ("0.0", "0.04"), ("0.3", "0.05"), ("0%", "0.004")),
+    ],
+)
+def test_too_few_places_fail_and_are_not_fixed(tmp_path, stated, value):
+    (finding,) = left(tmp_path, f"The accuracy is {stated}.", (value, "accuracy is {n}")).findings
+    assert finding.code == "GATE_MISMATCH"
+    assert f"but is {value}; the figure has too few decimal places" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("stated", "value"),
+    [
+        ("1", "1.0"),
+        ("0", "0.0"),
+        ("0.5", "0.51"),
+        ("51%", "0.51"),
+        ("0.1", "0.06"),
+        ("1", "1.4"),
+        ("1%", "0.01"),
+    ],
+)
+def test_ordinary_rounding_still_passes(tmp_path, stated, value):
+    assert gated(tmp_path, f"The accuracy is {stated}.", value, "accuracy is {n}").status == "accepted"
+
+
+def test_each_source_is_read_once(tmp_path, monkeypatch):
+    lines = (json.dumps({"group": n % 5, "right": n % 2 == 0, "tags": [n]}) for n in range(100))
+    (tmp_path / "r.jsonl").write_text("\n".join(lines))
+    bank = json.dumps(str(FIXTURES / "arithmetic" / "manifest.json"))
+    sources = [
+        f'{{record = "r.jsonl", count = "rows", where = {{group = {n}, right = true}}}}' for n in range(5)
+    ]
+    sources += [f'{{manifest = {bank}, count = "items"}}'] * 2
+    values = [10] * 5 + [instrument.open_bank(json.loads(bank)).count] * 2
+    (tmp_path / "README.md").write_text(
+        " ".join(f"{chr(97 + n)} is {each}." for n, each in enumerate(values))
+    )
+    claims = json.dumps([f"{chr(97 + n)} is {{f{n}}}" for n in range(7)])
+    setup = [
+        f'pages = ["README.md"]\nclaims = {claims}',
+        *(f"facts.f{n} = {s}" for n, s in enumerate(sources)),
+    ]
+    (tmp_path / "pyproject.toml").write_text("\n".join(["[tool.instrument.gate]", *setup]))
+    monkeypatch.setattr(rows, "follow", looked := Mock(wraps=rows.follow))
+    monkeypatch.setattr(facts, "open_bank", opened := Mock(wraps=facts.open_bank))
+    assert instrument.gate_counts(tmp_path).status == "accepted"
+    assert (looked.call_count, opened.call_count) == (2 * 100, 1)
