@@ -1,5 +1,6 @@
 """What is known of a record without checking it: its kind, its name, and who made it and when."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,6 +11,9 @@ from instrument.core.findings import Refusal, clip
 from instrument.core.sealed import RECORD, read_record
 from instrument.web.record_kinds import KINDS, Subject, kind_named_in
 from instrument.web.record_labels import Label
+
+# Takes `run-20261225-180145-ee72f9`.
+_DRAWN_NAME = re.compile(r"[a-z]+-\d{8}-\d{6}-[0-9a-f]{6}")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,11 @@ class Heading:
     @property
     def word(self) -> str:
         return KINDS[self.kind].word if self.kind else "Record"
+
+    @property
+    def has_chosen_folder(self) -> bool:
+        """Whoever wrote it from the command line knows it by the folder's name."""
+        return not _DRAWN_NAME.fullmatch(self.name)
 
     @property
     def default_title(self) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from instrument.audit.results import Audit
+from instrument.core.findings import clip
 from instrument.core.sealed import read_record
 from instrument.hunts.stored_hunt import Hunt, open_hunt
 from instrument.hunts.transcripts.judging import Judgement
@@ -17,7 +18,7 @@ from instrument.web.uploaded.upload_record import as_upload
 
 # What `uploads.saved` puts before a file's own name.
 _ROLE = re.compile(r"\A(?:bank|responses-\d+)-")
-_NAMED = 3
+_NAMES_WIDTH, _FIRST_NAME_WIDTH = 60, 40
 
 Opened = Hunt | PagedRun | Audit | Judgement
 Fields = dict[str, Any]
@@ -49,7 +50,11 @@ def _as_uploaded(name: str) -> str:
 
 
 def _few(names: Sequence[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else "")
+    """All of them if they fit on a line, and otherwise the first."""
+    joined = ", ".join(names)
+    if len(joined) <= _NAMES_WIDTH or len(names) == 1:
+        return joined
+    return f"{clip(names[0], _FIRST_NAME_WIDTH)} and {len(names) - 1:,} more"
 
 
 def _run_subject(record: Fields) -> Subject:

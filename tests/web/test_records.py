@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import threading
 import zipfile
@@ -9,8 +10,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 
 import instrument
+from instrument.cli.main import main
 from instrument.core import limits
 from tests.support import ROOT, read_json, write_json
 from tests.web.clients import PROBLEMS, Client, make_app, need
@@ -137,7 +140,9 @@ def test_records_of_the_release_have_results_and_no_author(client, home):
 
 def test_unverified_keys_are_not_called_sound(client):
     name = audit(client, "keys.csv", "id,question,answer\na,Who?,Paris\n")
-    assert listed(client)[name]["result"]["headline"].startswith("No key verified")
+    assert listed(client)[name]["result"]["headline"].startswith(
+        ("No key was verified", "No key could be checked")
+    )
 
 
 def test_broken_records_and_labels_leave_the_list_whole(client, home, tmp_path):
@@ -231,6 +236,20 @@ def test_a_downloaded_audit_gives_the_same_result(client, home, tmp_path):
         assert instrument.audit_keys(path).to_json()["counts"] == counts
     spoil(home / name / "data-sums.jsonl")
     assert client.get(f"/api/v1/records/{name}/download").json()["code"] == "WEB_TAMPERED"
+
+
+def test_the_command_in_a_downloaded_judgement_gives_its_result(client, tmp_path, monkeypatch):
+    judged = ROOT / "tests" / "stored" / "v1" / "judged"
+    files = {"rules": "rules.json", "transcripts": "chats.jsonl"}
+    sent = {role: (file, (judged / file).read_bytes()) for role, file in files.items()}
+    name = client.post("/api/v1/judgements", sent).json()["record"]
+    assert "break" in listed(client)[name]["result"]["headline"]
+    shutil.unpack_archive(downloaded(client, name, tmp_path), tmp_path / "unpacked")
+    monkeypatch.chdir(tmp_path / "unpacked" / name)
+    _, *arguments = shlex.split(Path("README.md").read_text().splitlines()[-1])
+    printed = json.loads(CliRunner().invoke(main, [*arguments, "--json"]).stdout)
+    shown = client.get(f"/api/v1/records/{name}").json()
+    assert (printed["status"], printed["rules"]) == ("failed", shown["rules"])
 
 
 def test_a_removal_that_fails_leaves_the_record_whole(client):

@@ -9,7 +9,7 @@ import pytest
 
 import instrument
 from instrument.core import limits
-from tests.support import ROOT, read_json, write_json
+from tests.support import ROOT, write_json
 from tests.triggers.hunts import SCENARIO
 from tests.triggers.reviews import ADVICE, completion, serving
 from tests.triggers.web import tampered
