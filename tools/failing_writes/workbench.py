@@ -49,15 +49,17 @@ def _starts(old: Tree, now: Tree) -> bool:
 
 
 def _upload(kind: str) -> None:
-    from instrument.web.audits import audit
     from instrument.web.people.accounts import Member
     from instrument.web.runs.grading import GradingUploads, grade
+    from instrument.web.uploaded.receiving import receive
+    from instrument.web.uploads import staged
     from instrument.web.workbench import Workbench
 
     bench, member = Workbench(_DATA), Member(1, "member", 1, "one", "operator", platform=False)
     keys = "keys.csv", io.BytesIO(b"id,expression,key\na,1+1,2\n")
     if kind == "audit":
-        audit(bench, member, keys)
+        with staged(bench, member, kind) as (folder, _):
+            receive(folder, kind, {"data": [keys]}, {})
     else:
         responses = "r.jsonl", io.BytesIO(b'{"id": "a", "response": "2"}\n')
         grade(bench, member, GradingUploads(keys, [responses], None))
