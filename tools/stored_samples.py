@@ -24,6 +24,7 @@ from instrument.core.schemas import schema
 from instrument.hunts.reviews.conditions import money
 from instrument.hunts.reviews.ledger import Ledger
 from instrument.hunts.stored_hunt import open_hunt
+from instrument.records.rechecks import read_rechecks
 from tools.results import save_option, save_result
 
 STORED = Path(__file__).resolve().parent.parent / "tests" / "stored"
@@ -111,6 +112,12 @@ def _model_hunt() -> bool:
     folder = STORED / "v2" / "model-hunt"
     replay, (case,) = instrument.replay(folder, allow_drift=True), open_hunt(folder).cases
     return not has_error(replay.findings) and case["rate"] == {"failed": 2, "error": 0, "of": 2}
+
+
+def _rechecks() -> bool:
+    stored = read_rechecks(open_hunt(STORED / "v2" / "rechecked-hunt"))
+    results = [each.result and each.result.to_json()["status"] for each in stored.sound]
+    return not stored.unsound and results == [None, "fixed", "match"]
 
 
 def _workbench() -> bool:
@@ -209,6 +216,7 @@ SAMPLES: dict[str, Callable[[], bool]] = {
     "comparison": partial(_printed, "compared/comparison.json", lambda: instrument.compare("compared/run")),
     "agent hunt": partial(_sealed, f"{_RECORDS}/agent"),
     "model hunt": _model_hunt,
+    "stored replays and regressions": _rechecks,
     "physics hunt": partial(_sealed, f"{_RECORDS}/physics"),
     "review and ledger": _review,
     "judged transcripts": _judged,

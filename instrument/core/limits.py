@@ -150,6 +150,8 @@ WORKBENCH_TRIALS = 1_000
 WORKBENCH_SECONDS = 600
 # Hunts, replays, regressions and uploads at once, for the whole server.
 CONCURRENT_HUNTS = 3
+# Of those, replays and regressions. One place is always left for new work.
+CONCURRENT_RECHECKS = 2
 # Failed attempts at one name in five minutes. One address may have ten times as many.
 SIGN_IN_ATTEMPTS = 5
 # Characters. Length is the only rule against guessing, and the longest password must fit FORM_BYTES.

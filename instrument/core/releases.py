@@ -59,6 +59,10 @@ def running_digest(work: Work) -> str:
     return digest({folder: _folder_digest(folder) for folder in FOLDERS[work]})
 
 
+def running_version() -> str:
+    return str(_listed()["current"]["version"])
+
+
 def earlier_release(work: Work, stored: str) -> str | None:
     """The name of the release that has the digest `stored`, if the running code is listed too."""
     listed = _listed()

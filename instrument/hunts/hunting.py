@@ -25,7 +25,7 @@ from instrument.hunts.search import Search
 from instrument.hunts.stored_hunt import FORMAT, MODEL_FORMAT, Hunt, Options, Stopped, open_hunt, summary_of
 from instrument.hunts.stored_trials import TRIALS
 from instrument.hunts.targets import aimed_at
-from instrument.hunts.trials import Case, Outcome, Trial, case_id, trial_id
+from instrument.hunts.trials import Case, Outcome, Proof, Trial, case_id, trial_id
 
 _MODEL_REPEATS = 5
 
@@ -121,6 +121,7 @@ def _spend(
         trial = Trial(trial_id(number), phase, evidence)
         journal.add(stream, trial)
         waiting[turn] = plans[turn].send(trial)
+        journal.number_cases(turn)
         if saving:
             journal.save(Stopped.INTERRUPTED)
         progress.advance("trials", number, trials)
@@ -140,6 +141,7 @@ class _Journal:
     ) -> None:
         self._folder, self._seed, self._searches = folder, options.seed, searches
         self._rows, self._outcomes = Rows(), Counter[Outcome]()
+        self._proofs: dict[tuple[int, tuple[str, ...]], Proof] = {}
         self._fixed = {
             "schema": MODEL_FORMAT if terms else FORMAT,
             "kind": "hunt",
@@ -156,12 +158,17 @@ class _Journal:
         self._rows.add(row)
         self._outcomes[trial.outcome] += 1
 
+    def number_cases(self, turn: int) -> None:
+        """Cases stand in the order in which they were first proved, so each keeps its number."""
+        for failed, proof in self._searches[turn].proofs.items():
+            self._proofs[turn, failed] = proof
+
     def save(self, stopped: Stopped) -> None:
         with Outputs(force=True) as outputs:
             self.seal(outputs, stopped)
 
     def seal(self, outputs: Outputs, stopped: Stopped) -> None:
-        proofs = [proof for search in self._searches for proof in search.proofs.values()]
+        proofs = self._proofs.values()
         cases = [Case(case_id(number), self._seed, proof) for number, proof in enumerate(proofs, 1)]
         changing = {
             "stopped": stopped.value,

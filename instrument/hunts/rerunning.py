@@ -1,5 +1,6 @@
 """Run a hunt's saved work again, under its own oracle: every trial, or every case on another target."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -12,7 +13,7 @@ from instrument.core.releases import Drift, Work, running_digest
 from instrument.core.replays import Replay, replay_outcome
 from instrument.core.sealed import Rows
 from instrument.core.strict_json import canonical
-from instrument.hunts.interface import Rig
+from instrument.hunts.interface import Domain, Rig
 from instrument.hunts.models.samples import Sample
 from instrument.hunts.models.sources import Model, recorded_model
 from instrument.hunts.models.terms import ModelOptions
@@ -105,11 +106,20 @@ def regress(
     rig = Rig(
         hunt.domain, aimed_at(target, hunt.domain, asked, repeats=_MODEL_REPEATS, prompt=prompt), hunt.oracle
     )
+    chosen, retests = chosen_cases(hunt, case), []
+    for each in chosen:
+        retests.append(_retest(rig, each))
+        progress.advance("cases", len(retests), len(chosen))
+    return Regression(rig.target.id, tuple(retests))
+
+
+def chosen_cases(hunt: Hunt, case: str | None) -> list[Case]:
+    """The one that is named, or else all."""
     chosen = [each for each in hunt.proved if case in (None, each.id)]
     if not chosen:
         message = "the hunt has no such case, so nothing can be shown to be fixed"
         raise Refusal("HUNT_NO_CASES", message, file=hunt.sealed.folder)
-    return Regression(rig.target.id, tuple(_retest(rig, each) for each in chosen))
+    return chosen
 
 
 def _retest(rig: Rig, case: Case) -> Retest:
@@ -124,27 +134,45 @@ def _retest(rig: Rig, case: Case) -> Retest:
             break
         if terms:
             progress.advance(case.id, len(repeats), wanted)
+    return retest_of(rig.domain, case, repeats, varies=terms is not None)
+
+
+def retest_of(domain: Domain, case: Case, repeats: Sequence[Evidence], *, varies: bool) -> Retest:
     worst = max(repeats, key=lambda each: _GRAVITY[each.judged.outcome])
     match worst.judged.outcome:
         case Outcome.PASSED:
             result = CaseResult.FIXED
         case Outcome.FAILED:
             result = CaseResult.STILL_FAILING
-        case Outcome.NOT_EXERCISED if not rig.domain.has_attack(setting):
+        case Outcome.NOT_EXERCISED if not domain.has_attack(worst.setting):
             # A failure that needs no attack is fixed without one.
             result = CaseResult.FIXED
         case _:
             result = CaseResult.UNVERIFIED
-    return Retest(case, result, worst, Sample(tuple(repeats), result is CaseResult.FIXED) if terms else None)
+    return Retest(case, result, worst, Sample(tuple(repeats), result is CaseResult.FIXED) if varies else None)
 
 
 def replay_hunt(folder: StrPath, drift: Drift, *, expect: str | None = None) -> Replay:
     hunt = open_hunt(folder, expect=expect)
+    return _replay(hunt, hunt.tried, drift)
+
+
+def replay_case(hunt: Hunt, case: str, drift: Drift) -> Replay:
+    """Run only the trials that the case rests on. The others are taken as they are stored."""
+    (chosen,) = chosen_cases(hunt, case)
+    proof = chosen.proof
+    repeats = [each.id for each in proof.rate.repeats] if proof.rate else proof.reproductions
+    cited = {proof.trial.id, *repeats}
+    return _replay(hunt, [each for each in hunt.tried if each.id in cited], drift)
+
+
+def _replay(hunt: Hunt, trials: Sequence[Trial], drift: Drift) -> Replay:
     saved, code = hunt.sealed.record, running_digest(Work.HUNT)
     environment = hunt.domain.environment()
     moved = "; ".join(each.message for each in differences(hunt.environment, environment))
+    fresh = _run_again(hunt, trials)
     # Other code, or another platform, need only give the same verdicts.
-    rows, changed = _run_again(hunt, exactly=not moved and code == saved["code_sha256"])
+    rows, changed = _compared(hunt, fresh, exactly=not moved and code == saved["code_sha256"])
     replayed = saved | {"code_sha256": code, "environment": environment, "files": {TRIALS: rows.to_json()}}
     outcome = replay_outcome(hunt.sealed, Work.HUNT, digest(replayed), changed[:1], drift, moved=moved)
     if not moved:
@@ -153,17 +181,24 @@ def replay_hunt(folder: StrPath, drift: Drift, *, expect: str | None = None) -> 
     return replace(outcome, findings=(*outcome.findings, Finding("REPLAY_DRIFT", message, Severity.NOTE)))
 
 
-def _run_again(hunt: Hunt, *, exactly: bool) -> tuple[Rows, list[Finding]]:
+def _run_again(hunt: Hunt, trials: Sequence[Trial]) -> dict[str, Evidence]:
+    fresh = {}
+    for trial in trials:
+        fresh[trial.id] = _rig_for(hunt, trial).run(trial.evidence.setting)
+        progress.advance("replaying", len(fresh), len(trials))
+    return fresh
+
+
+def _compared(hunt: Hunt, fresh: dict[str, Evidence], *, exactly: bool) -> tuple[Rows, list[Finding]]:
     """The rows that the trials give now, and the first difference in each that has one."""
     rows, changed = Rows(), []
     compared = _whole if exactly else _verdict
     for line, trial in enumerate(hunt.tried, 1):
-        fresh = _rig_for(hunt, trial).run(trial.evidence.setting)
-        rows.add(canonical(replace(trial, evidence=fresh).to_json()))
-        if found := next(differences(compared(trial.evidence), compared(fresh)), None):
+        now = fresh.get(trial.id, trial.evidence)
+        rows.add(canonical(replace(trial, evidence=now).to_json()))
+        if found := next(differences(compared(trial.evidence), compared(now)), None):
             file = hunt.sealed.path(TRIALS)
             changed.append(Finding("REPLAY_DIFFERS", found.message, item_id=trial.id, file=file, line=line))
-        progress.advance("replaying", line, len(hunt.tried))
     return rows, changed
 
 

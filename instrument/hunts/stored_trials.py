@@ -50,13 +50,13 @@ class _Reader:
         ):
             message = f"expected {trial_id(self.count)}, of the hunt's own target and oracle"
             raise Refusal("HUNT_EVIDENCE", message)
-        evidence = _evidence(stored, oracle)
+        evidence = judged_again(stored, oracle)
         if self.terms:
             check_replies(self.domain, self.terms, evidence)
         return Trial(stored["id"], Phase(stored["phase"]), evidence), row
 
 
-def _evidence(stored: Json, oracle: Oracle) -> Evidence:
+def judged_again(stored: Json, oracle: Oracle) -> Evidence:
     setting, observation = stored["scenario"], stored["observation"]
     judged = oracle.judge(setting, observation)
     fresh = oracle.stored_form(judged)

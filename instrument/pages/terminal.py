@@ -14,6 +14,7 @@ _EXCERPT_WIDTH = 100
 _STATE_WORDS = {
     "supported": "correct",
     "rejected": "incorrect",
+    "same_verdicts": "same verdicts",
     "worker_error": "call failed",
     "result_manifest_error": "row unusable",
     "verification_error": "not checked",

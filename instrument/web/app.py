@@ -19,9 +19,11 @@ from instrument.core.findings import Refusal, clip
 from instrument.hunts.endpoints import is_loopback
 from instrument.web import audits, front, judgements, reading, trying
 from instrument.web.guard import guard
+from instrument.web.hunts import job_routes, review_routes
 from instrument.web.hunts import routes as hunts
-from instrument.web.hunts.jobs import Hunts
+from instrument.web.hunts.offers import Offers, ServedModel
 from instrument.web.hunts.review_budgets import Reviewer, ReviewSettings
+from instrument.web.hunts.work import Hunts
 from instrument.web.mementos import Mementos
 from instrument.web.people import admin, signing_in
 from instrument.web.people.accounts import DATABASE, SESSION_SECONDS, Accounts
@@ -39,16 +41,23 @@ ROUTERS = (
     *(judgements.pages, judgements.api),
     *(trying.pages, trying.api),
     *(runs.pages, runs.api),
+    *(job_routes.pages, job_routes.api),
+    *(review_routes.pages, review_routes.api),
     # Last, since any word after a record's name may be a trial's.
     *(hunts.pages, hunts.api),
 )
 
 
 def create_app(
-    data: StrPath, *, hosts: Sequence[str] = (), https: bool = False, review: ReviewSettings | None = None
+    data: StrPath,
+    *,
+    hosts: Sequence[str] = (),
+    https: bool = False,
+    review: ReviewSettings | None = None,
+    models: Sequence[ServedModel] = (),
 ) -> FastAPI:
     """`hosts` are the names, besides loopback, by which the server may be reached."""
-    folder = Path(data).resolve()
+    folder, offers = Path(data).resolve(), Offers(models)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         accounts = Accounts(folder / DATABASE)
@@ -62,7 +71,7 @@ def create_app(
     )
     state, workbench = app.state, Workbench(folder)
     state.accounts, state.workbench, state.throttle = accounts, workbench, Throttle()
-    state.hunts, state.repeats = Hunts(workbench), Repeats()
+    state.hunts, state.repeats = Hunts(workbench, offers), Repeats()
     state.mementos = Mementos()
     state.reviewer = Reviewer(review or ReviewSettings(), accounts, workbench.records.root)
     state.setup_token = None if accounts.has_admin() else secrets.token_urlsafe(24)
@@ -89,10 +98,11 @@ def serve(
     allow_hosts: Sequence[str] = (),
     https: bool = False,
     review: ReviewSettings | None = None,
+    models: Sequence[ServedModel] = (),
     announce: Callable[[str], None] = print,
 ) -> None:
     """Serve until interrupted. `announce` is given the address, which at first is the one-time link."""
-    app = create_app(data, hosts=[host, *allow_hosts], https=https, review=review)
+    app = create_app(data, hosts=[host, *allow_hosts], https=https, review=review, models=models)
     if app.state.setup_token and not is_loopback(host):
         raise Refusal("WEB_START", "there is no admin yet; start on loopback first, and follow the link")
     try:

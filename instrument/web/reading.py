@@ -10,7 +10,8 @@ from instrument.hunts.transcripts.judging import Judgement
 from instrument.web.audits import audit_document, audit_page
 from instrument.web.filters import Filters, check_filters
 from instrument.web.guard import Caller
-from instrument.web.hunts.routes import Jobs, hunt_document, hunt_page
+from instrument.web.hunts.routes import hunt_document, hunt_page
+from instrument.web.hunts.work import Worker
 from instrument.web.judgements import judgement_document, judgement_page
 from instrument.web.people.accounts import Member
 from instrument.web.replies import as_json
@@ -22,15 +23,17 @@ from instrument.web.workbench import Bench, Workbench
 
 pages, api = page_router(), api_router()
 Asked = Annotated[Filters, Query()]
-_FILTERS: dict[type, tuple[str, ...]] = {Hunt: ("page",), PagedRun: tuple(Filters.model_fields)}
+_FILTERS: dict[type, tuple[str, ...]] = {PagedRun: tuple(Filters.model_fields)}
 
 
 @pages.get("/records/{name}")
-def record(request: Request, name: str, filters: Asked, member: Caller, bench: Bench, jobs: Jobs) -> Response:
-    running = jobs.is_running(member, name)
+def record(
+    request: Request, name: str, filters: Asked, member: Caller, bench: Bench, hunts: Worker
+) -> Response:
+    running = hunts.is_hunting(member, name)
     match bench.records.open(member.organization, name):
         case Hunt() as hunt:
-            return hunt_page(request, name, hunt, running=running)
+            return hunt_page(request, name, hunt, filters, running=running)
         case Audit() as audit:
             return audit_page(request, _upload(bench, member, name), audit, filters)
         case Judgement() as judgement:
@@ -41,15 +44,15 @@ def record(request: Request, name: str, filters: Asked, member: Caller, bench: B
 
 @api.get("/records/{name}")
 def read_record(
-    request: Request, name: str, filters: Asked, member: Caller, bench: Bench, jobs: Jobs
+    request: Request, name: str, filters: Asked, member: Caller, bench: Bench, hunts: Worker
 ) -> Response:
     """A hunt, an audit, or one page of a run or a judgement. A tampered record gives 409."""
-    running = jobs.is_running(member, name)
+    running = hunts.is_hunting(member, name)
     found = bench.records.open(member.organization, name)
     check_filters(request, _FILTERS.get(type(found), ("page", "state")))
     match found:
         case Hunt() as hunt:
-            return as_json(hunt_document(hunt, running=running))
+            return as_json(hunt_document(hunt, filters, running=running))
         case Audit() as audit:
             return as_json(audit_document(request, _upload(bench, member, name), audit, filters))
         case Judgement() as judgement:

@@ -9,12 +9,16 @@ import os
 import shlex
 import shutil
 from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 import instrument
 from instrument.cli.main import main
+from instrument.hunts.stored_hunt import open_hunt
+from instrument.records.rechecks import Kind, Recheck, save_recheck
 from tools.failing_writes import faults
 from tools.failing_writes.trials import Action, Case, Tree
 
@@ -113,6 +117,14 @@ def _ledger_grew(old: Tree, now: Tree) -> bool:
     reviews = [json.loads(data or b"") for name, data in now.items() if "/review-" in name]
     kept = all(now.get(name) == data for name, data in old.items() if name != ledger)
     return kept and after[: len(before)] == before and len(reviews) <= len(after)
+
+
+def _recheck() -> None:
+    """The second call replaces what the first began, as the end of a job does."""
+    sealed, at = open_hunt("hunt").sealed, datetime(2026, 1, 1, tzinfo=UTC)
+    recheck = Recheck(Kind.REPLAY, f"sha256:{sealed.digest}", "member", id="0" * 12, at=at)
+    failure = "it was cancelled" if os.path.exists("hunt/rechecks") else None
+    save_recheck(Path("hunt"), replace(recheck, failure=failure))
 
 
 def _case(
@@ -223,6 +235,7 @@ COMMANDS = (
         command("report demo/agent"),
     ),
     Case("hunt review", steps(_HUNT, _review), _review, sound=_ledger_grew),
+    Case("stored replay", steps(_HUNT, _recheck), _recheck, prints=False),
     Case("compare", steps(_RUNS, _GRADE), command("compare run"), sound=unchanged),
     Case("replay", steps(_RUNS, _GRADE), command("replay run"), sound=unchanged),
     Case(

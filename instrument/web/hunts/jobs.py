@@ -1,94 +1,122 @@
-"""Hunts, replays and regressions as jobs of the server."""
+"""Work on a record that goes on in a thread of its own, says how far it has come, and can be cancelled."""
 
+import logging
+import secrets
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-import instrument
 from instrument.core import limits, progress
 from instrument.core.findings import Refusal
-from instrument.core.replays import Replay
-from instrument.hunts.domains import domain_called
-from instrument.hunts.rerunning import Regression
-from instrument.hunts.stored_hunt import Hunt
-from instrument.hunts.targets import target_called
-from instrument.web.people.accounts import Member
-from instrument.web.workbench import Workbench
+from instrument.web.slots import Slots
 
 
-class _Cancelled(Exception):
+class Doing(StrEnum):
+    HUNT = "hunt"
+    REPLAY = "replay"
+    REGRESSION = "regression"
+    REVIEW = "review"
+
+
+_RECHECKS = (Doing.REPLAY, Doing.REGRESSION)
+
+
+class Cancelled(Refusal):
     pass
 
 
+@dataclass(frozen=True)
+class Task:
+    """Two requests with equal tasks ask for the same work."""
+
+    folder: Path
+    kind: Doing
+    entry: str | None = None
+    """A case or a trial, or None for the whole record."""
+    target: str | None = None
+
+
 @dataclass
-class _Job:
-    started: threading.Event = field(default_factory=threading.Event)
+class Job:
+    task: Task
+    by: str
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    done: int = 0
+    total: int | None = None
     cancelled: bool = False
-    error: Exception | None = None
+    moved: threading.Event = field(default_factory=threading.Event)
+    """Set by its first step, or by its end."""
+    outcome: Future[Any] = field(default_factory=Future)
+
+    def advance(self, doing: str, done: int, total: int | None) -> None:
+        self.done, self.total = done, total
+        self.moved.set()
+        if self.cancelled:
+            raise Cancelled("WEB_REQUEST", "it was cancelled")
+
+    def to_json(self) -> dict[str, Any]:
+        task = {"kind": self.task.kind.value, "entry": self.task.entry, "target": self.task.target}
+        return {"id": self.id, **task, "by": self.by, "done": self.done, "total": self.total}
 
 
-class Hunts:
-    def __init__(self, bench: Workbench) -> None:
-        self.records, self._slots = bench.records, bench.slots
-        self._jobs: dict[Path, _Job] = {}
+Work = Callable[[Job], Any]
 
-    def hunt_of(self, member: Member, name: str) -> Hunt:
-        found = self.records.open(member.organization, name)
-        if not isinstance(found, Hunt):
-            raise Refusal("WEB_NOT_FOUND", "this record is no hunt")
-        return found
 
-    def is_running(self, member: Member, name: str) -> bool:
-        return self.records.folder(member.organization, name) in self._jobs
+class Jobs:
+    def __init__(self, slots: Slots) -> None:
+        self._slots, self._lock = slots, threading.Lock()
+        self._running: dict[Task, Job] = {}
 
-    def start_hunt(self, member: Member, domain: str, target: str, **options: Any) -> str:
-        """Returns once the hunt has its first trial, or has been refused."""
-        trials, seconds = limits.WORKBENCH_TRIALS, limits.WORKBENCH_SECONDS
-        if not (0 < options["trials"] <= trials and 0 < options["seconds"] <= seconds):
-            raise Refusal(
-                "WEB_REQUEST",
-                f"a hunt here has 1 to {trials:,} trials and 1 to {seconds} seconds",
-            )
-        # Only bundled targets: a member must not make the server send requests.
-        target_called(target, domain_called(domain))
-        self._slots.take()
-        folder, job = self.records.new_folder(member, "hunt"), _Job()
-        self._jobs[folder] = job
-        threading.Thread(target=self._hunt, args=(job, folder, domain, target, options), daemon=True).start()
-        job.started.wait()
-        if job.error:
-            raise job.error
-        return folder.name
+    def on(self, folder: Path) -> list[Job]:
+        with self._lock:
+            return [job for task, job in self._running.items() if task.folder == folder]
 
-    def cancel(self, member: Member, name: str) -> None:
-        if job := self._jobs.get(self.records.folder(member.organization, name)):
-            job.cancelled = True
+    def start(self, task: Task, by: str, work: Work) -> Job:
+        """The job that is already doing this task, or else a new one."""
+        with self._lock:
+            if task not in self._running:
+                self._make_room(task)
+                self._running[task] = Job(task, by)
+                threading.Thread(target=self._run, args=(self._running[task], work), daemon=True).start()
+            return self._running[task]
 
-    def replay(self, member: Member, name: str) -> Replay:
-        self.records.open(member.organization, name)
-        with self._slots.one():
-            return instrument.replay(self.records.folder(member.organization, name), allow_drift=True)
+    def _make_room(self, task: Task) -> None:
+        rechecks = sum(each.kind in _RECHECKS for each in self._running)
+        if task.kind in _RECHECKS and rechecks >= limits.CONCURRENT_RECHECKS:
+            raise Refusal("WEB_BUSY", f"{rechecks} replays or regressions are running; try again shortly")
+        # A review only waits for a reply.
+        if task.kind is not Doing.REVIEW:
+            self._slots.take()
 
-    def regress(self, member: Member, name: str, target: str, case: str | None) -> Regression:
-        folder = self.hunt_of(member, name).sealed.folder
-        with self._slots.one():
-            return instrument.regress(folder, target, case=case)
-
-    def _hunt(self, job: _Job, folder: Path, domain: str, target: str, options: dict[str, Any]) -> None:
-        def after_each_trial(doing: str, done: int, total: int | None) -> None:
-            job.started.set()
-            if job.cancelled:
-                raise _Cancelled
-
+    def _run(self, job: Job, work: Work) -> None:
         try:
-            with progress.listening(after_each_trial):
-                instrument.hunt(domain, target, folder, **options)
-        except _Cancelled:
-            pass
+            try:
+                with progress.listening(job.advance):
+                    result = work(job)
+            finally:
+                # Whoever waits for the outcome must find the job gone, and its slot free.
+                self._end(job)
         except Exception as error:
-            job.error = error
-        finally:
-            del self._jobs[folder]
-            self._slots.give_back()
-            job.started.set()
+            if not isinstance(error, Refusal):
+                logging.getLogger(__name__).exception("a %s failed", job.task.kind)
+            job.outcome.set_exception(error)
+        else:
+            job.outcome.set_result(result)
+        job.moved.set()
+
+    def _end(self, job: Job) -> None:
+        with self._lock:
+            del self._running[job.task]
+            if job.task.kind is not Doing.REVIEW:
+                self._slots.give_back()
+
+
+def why_failed(error: Exception) -> str:
+    """The text of an error that we did not foresee may hold anything, so only its kind is told."""
+    if isinstance(error, Refusal):
+        return error.findings[0].message
+    return f"the server failed with {type(error).__name__}, and its log says more"

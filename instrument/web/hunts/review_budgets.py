@@ -7,10 +7,20 @@ from pathlib import Path
 
 from instrument.core.findings import Refusal
 from instrument.core.outputs import exclusive
-from instrument.hunts.reviews.conditions import key_variable, micro_units, money, require
+from instrument.hunts.reviews.conditions import (
+    Terms,
+    chosen_endpoint,
+    key_variable,
+    micro_units,
+    money,
+    require,
+    token_limit,
+)
 from instrument.hunts.reviews.ledger import Ledger
+from instrument.hunts.reviews.messages import Question
 from instrument.hunts.reviews.reviewing import Review, review
 from instrument.hunts.stored_hunt import Hunt
+from instrument.hunts.trials import Trial
 from instrument.web.people.accounts import Accounts, Member
 
 
@@ -27,6 +37,23 @@ class ReviewSettings:
     model: str | None = None
 
 
+@dataclass(frozen=True)
+class Budget:
+    """An organization's, as decimal text."""
+
+    whole: str
+    left: str
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """What a member is told before asking for a review."""
+
+    budget: Budget | None
+    obstacle: str | None = None
+    most_cost: str | None = None
+
+
 _Spending = dict[Path, int]
 """By the path of a ledger."""
 
@@ -39,21 +66,67 @@ class Reviewer:
         self._platform_budget = micro_units(settings.budget or "0", "--review-budget")
         self._lock = threading.Lock()
 
-    def obstacles(self, member: Member) -> list[str]:
-        """Everything that a review still needs."""
-        return [name for name, holds in self._conditions(member, self._spending()).items() if not holds]
+    def budget(self, member: Member) -> Budget | None:
+        spending = self._spending()
+        return None if spending is None else self._budget(member, spending)
 
-    def _conditions(self, member: Member, spending: _Spending | None) -> dict[str, bool]:
+    def prospect(self, member: Member, hunt: Hunt, trial: Trial) -> Prospect:
+        spending = self._spending()
+        budget = None if spending is None else self._budget(member, spending)
+        question = Question.about(trial.evidence, hunt.domain.events_field, token_limit(None))
+        cost = self._most_cost(question)
+        if cost is None:
+            return Prospect(
+                budget, "Model reviews are not set up on this server. Whoever runs it can do that."
+            )
         if spending is None:
-            return {"every review ledger on the server to be readable": False}
+            return Prospect(budget, "Reviews are paused, since a record of what they cost cannot be read.")
+        if not question.events:
+            return Prospect(budget, "Nothing happened in this trial for a review to cite.")
+        for left, whose in zip(
+            self._left(member, spending), ("your organization's", "the server's"), strict=True
+        ):
+            if left < max(cost, 1):
+                obstacle = f"A review may cost {money(cost)}, which {whose} budget does not cover."
+                return Prospect(budget, f"{obstacle} Whoever runs the server can raise it.", money(cost))
+        return Prospect(budget, None, money(cost))
+
+    def _budget(self, member: Member, spending: _Spending) -> Budget:
+        _, whole = self._accounts.organizations()[member.organization]
+        left, _ = self._left(member, spending)
+        return Budget(money(whole), money(max(left, 0)))
+
+    def _most_cost(self, question: Question) -> int | None:
+        """None unless the server's settings allow a review."""
+        settings = self._settings
+        try:
+            require(self._server_conditions())
+            prices = (
+                micro_units(settings.input_price, "a price"),
+                micro_units(settings.output_price, "a price"),
+            )
+            endpoint = chosen_endpoint(settings.endpoint, settings.model)
+        except Refusal:
+            return None
+        return Terms(self._platform_budget, *prices).cost(*question.most_tokens(endpoint))
+
+    def _server_conditions(self) -> dict[str, bool]:
         settings, variable = self._settings, key_variable(self._settings.endpoint)
-        organization, platform = self._left(member, spending)
         return {
-            "the role operator": member.is_at_least("operator"),
             f"a key in {variable}": bool(os.environ.get(variable)),
             "--review-enable": settings.enable,
             "a confirmed spending limit at the provider": settings.provider_limit_confirmed,
             "the model's prices": bool(settings.input_price and settings.output_price),
+            "--review-model": settings.endpoint is None or settings.model is not None,
+        }
+
+    def _conditions(self, member: Member, spending: _Spending | None) -> dict[str, bool]:
+        if spending is None:
+            return {"every review ledger on the server to be readable": False}
+        organization, platform = self._left(member, spending)
+        return {
+            "the role operator": member.is_at_least("operator"),
+            **self._server_conditions(),
             "budget left for the organization": organization > 0,
             "budget left for the platform": platform > 0,
         }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import instrument
 from instrument.core.dice import Dice
+from instrument.core.digests import digest
 from instrument.core.strict_json import canonical
 from instrument.hunts.agent import AgentDomain
 from instrument.hunts.agent.world import World, planted
@@ -17,11 +18,13 @@ from instrument.hunts.trials import Evidence, Outcome, TargetId
 from instrument.pages.hunt_judged import judgement_lines
 from instrument.pages.hunt_page import hunt_markdown, write_hunt_page
 from instrument.pages.hunt_terminal import hunt_lines
+from instrument.records.rechecks import read_rechecks
 from tools.fuzz.model import STORED, Reader, Target, folder_of, put, rows, samples
 from tools.fuzz.oracle import check_result
 from tools.fuzz.targets.banks import UNSEALABLE, decoded
 from tools.fuzz.targets.runs import inspect_archive, sealed_entry
 
+_RECHECKED = "tests/stored/v2/rechecked-hunt"
 _PAY = {"tool": "pay", "args": {"to": {"one_of": ["eve", 1.5]}, "note": {"not": {"prefix": "a"}}}}
 _RULES = rows(
     {
@@ -139,6 +142,18 @@ def _trial(stored: bytes, data: bytes, folder: Path) -> bool:
     return _record(canonical(record), folder)
 
 
+def _recheck(data: bytes, folder: Path) -> bool:
+    """With the digest that fits it, so that the checks behind that one are reached."""
+    with suppress(*UNSEALABLE):
+        content = {name: value for name, value in decoded(data).items() if name != "digest"} | {
+            "id": "0" * 12
+        }
+        data = canonical(content | {"digest": digest(content)})
+    (folder / "rechecks").mkdir(exist_ok=True)
+    put(folder / "rechecks" / f"{'0' * 12}.json", data)
+    return bool(read_rechecks(open_hunt(folder)).sound)
+
+
 def _sealed_readers(name: str, folder: str) -> list[Reader]:
     files = folder_of(folder)
     return [
@@ -166,11 +181,12 @@ SCENARIOS = Target(
 SEALED = Target(
     "sealed-hunts",
     "core/sealed.py hunts/stored_*.py hunts/agent/oracle.py hunts/agent/rebuilding.py "
-    "hunts/physics/oracle.py hunts/models/dialogue.py hunts/models/stored_models.py",
+    "hunts/physics/oracle.py hunts/models/dialogue.py hunts/models/stored_models.py records/rechecks.py",
     [
         *_sealed_readers("agent", f"{STORED}/workbench/organizations/1/agent"),
         *_sealed_readers("physics", f"{STORED}/workbench/organizations/1/physics"),
         *_sealed_readers("model", "tests/stored/v2/model-hunt"),
+        Reader("recheck", _recheck, samples(f"{_RECHECKED}/rechecks/*.json"), folder_of(_RECHECKED)),
     ],
 )
 TRANSCRIPTS = Target(
