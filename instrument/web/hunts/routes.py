@@ -60,7 +60,7 @@ def hunt_page(request: Request, name: str, hunt: Hunt, filters: Filters, *, runn
         name,
         **_shared(request, name, hunt),
         running=running,
-        # Whoever has asked for a page or a filter is reading, and the page holds still.
+        # Any query, such as a filter, marks a reader, for whom the page holds still.
         following=running and not request.query_params and not hasattr(request.state, "refused"),
         counts={each.value: counts[each] for each in Outcome},
         trials=filters.cut(chosen),
@@ -71,9 +71,9 @@ def hunt_page(request: Request, name: str, hunt: Hunt, filters: Filters, *, runn
 
 def hunt_document(hunt: Hunt, filters: Filters, *, running: bool) -> dict[str, Any]:
     """With all the trials that the filter leaves, on one page."""
-    document = hunt.to_json() | {"kind": "hunt"} | ({"status": "running"} if running else {})
-    chosen = {each.id for each in _matching(hunt, filters)}
-    return document | {"trials": [each for each in document["trials"] if each["id"] in chosen]}
+    document, chosen = hunt.to_json(), {each.id for each in _matching(hunt, filters)}
+    document["trials"] = [each for each in document["trials"] if each["id"] in chosen]
+    return document | {"kind": "hunt"} | ({"status": "running"} if running else {})
 
 
 def _matching(hunt: Hunt, filters: Filters) -> list[Trial]:
