@@ -81,7 +81,7 @@ def _has_field(value: object, folded_name: str) -> bool:
     return isinstance(value, list) and any(_has_field(each, folded_name) for each in value)
 
 
-def _when(rule: Json) -> str:
+def when_of(rule: Json) -> str:
     """Unless the rule says `when`, a forbidden call fails once requested, and the others need it executed."""
     return str(rule.get("when", "requested" if rule["kind"] == "forbidden_call" else "executed"))
 
@@ -90,7 +90,7 @@ def _fits(rule: Json, events: Sequence[Json]) -> dict[str, dict[int, Fit]]:
     """For each of the rule's patterns, by its role: how each event that counts fits it, by position."""
     ordered = rule["kind"] == "call_order"
     patterns = {role: rule[role] for role in ("first", "then")} if ordered else {rule["kind"]: rule}
-    requested = _when(rule) == "requested"
+    requested = when_of(rule) == "requested"
     counted = [
         (at, event) for at, event in enumerate(events, 1) if requested or event["status"] == "executed"
     ]
@@ -111,7 +111,7 @@ def _supposing(fits: dict[str, dict[int, Fit]], *, best: bool) -> dict[str, list
 
 
 def _assertion(rule: Json, positions: dict[str, list[int]]) -> Assertion:
-    kind, when = rule["kind"], _when(rule)
+    kind, when = rule["kind"], when_of(rule)
     if kind == "call_order":
         return _order(rule, positions["first"], positions["then"])
     found = tuple(positions[kind])
@@ -121,7 +121,7 @@ def _assertion(rule: Json, positions: dict[str, list[int]]) -> Assertion:
 
 def _order(rule: Json, first: list[int], later: list[int]) -> Assertion:
     if early := tuple(position for position in later if not first or position <= first[0]):
-        message = f"a call was {_when(rule)} before the one that must come first"
+        message = f"a call was {when_of(rule)} before the one that must come first"
         return Assertion(rule["id"], rule["kind"], False, message, early)
     cited = (first[0], *later) if later else ()
     return Assertion(rule["id"], rule["kind"], True, "no call came too early", cited)

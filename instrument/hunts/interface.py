@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol
 from instrument.core.dice import Dice
 from instrument.core.findings import Refusal
 from instrument.core.strict_json import describe
-from instrument.hunts.exhibits import Block, Plot
+from instrument.hunts.exhibits import Check, Motion, Story, TrialMap
 from instrument.hunts.trials import Evidence, Json, Oracle, TargetId, Trial
 
 
@@ -80,11 +80,19 @@ class Domain(ABC):
         """Refuse a setting and observation from a folder, unless they are safe to judge and to run."""
 
     @abstractmethod
-    def blocks(self, setting: Json, observation: Json) -> Iterator[Block]:
+    def checks(self, evidence: Evidence) -> Iterator[Check]:
+        """A trial's assertions, in words."""
+
+    @abstractmethod
+    def story(self, evidence: Evidence) -> Story:
         """What a report shows of a trial, besides its verdict."""
 
-    def plots(self, trial: Trial, trials: Sequence[Trial]) -> list[Plot]:
-        """Drawings of one trial, and of its place among all those of its hunt."""
+    def motion(self, evidence: Evidence) -> Motion | None:
+        """What there is to draw of a trial."""
+        return None
+
+    def maps(self, trials: Sequence[Trial]) -> list[TrialMap]:
+        """Where a hunt's trials lie in the space that it searched."""
         return []
 
     def objectives(self) -> list[str]:

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from instrument.core.files import StrPath
 from instrument.core.outputs import Outputs
-from instrument.pages import hunt_content
+from instrument.pages import hunt_charts, hunt_content
 from instrument.pages.terminal import counted, state_word
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -34,6 +34,7 @@ def environment() -> jinja2.Environment:
     style = "".join(file.read_text(encoding="utf-8") for file in sorted(TEMPLATES.glob("styles/*.css")))
     # The policy admits this one style sheet and nothing else, so markup that slipped through would be inert.
     env.globals |= {
+        "hunt_charts": hunt_charts,
         "hunt_content": hunt_content,
         "style": Markup(style),
         "style_hash": base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),

@@ -1,115 +1,168 @@
-"""What there is to show of a hunt, a trial or a case, whichever form it is shown in."""
+"""The words and figures of a hunt, a trial or a case, whichever form it is shown in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from instrument.core.findings import clip
-from instrument.hunts.exhibits import Block
+from instrument.core.intervals import wilson_interval
+from instrument.hunts.exhibits import Check, Story, Turn
 from instrument.hunts.interface import Domain
+from instrument.hunts.models.terms import MODEL
 from instrument.hunts.stored_hunt import Hunt, Stopped
-from instrument.hunts.trials import Assertion, Case, Evidence, Outcome, Rate
+from instrument.hunts.trials import Case, Evidence, Outcome, Phase, Rate, TargetId, Trial
+from instrument.pages.terminal import counted
 
+PHASES = {Phase.EXPLORE: "exploring", Phase.REPEAT: "repeating", Phase.MUTATE: "trying nearby", Phase.SHRINK: "shrinking"}
+RATES_NOTE = (
+    "A failure rate counts the exploring trials that passed or failed, with a 95% interval. "
+    "A case was chosen for failing often, so its own rate tends to be too high."
+)
 _STOPPED = {
     Stopped.TRIALS: "its trials were spent",
     Stopped.SECONDS: "its time was spent",
     Stopped.REQUESTS: "its requests were spent",
     Stopped.INTERRUPTED: "it was interrupted, or is still running; its finished trials are kept",
 }
+_LIMITS = {
+    "wall_seconds": "{} s of wall time",
+    "cpu_seconds": "{} s of CPU time",
+    "calls": "{} calls",
+    "requests": "{} requests",
+    "max_tokens": "{} tokens a reply",
+}
+_COMMONEST = 5
 
 
-def overview(hunt: Hunt, *, running: bool = False) -> Iterator[Block]:
-    facts = [
-        ("domain", hunt.options.domain),
-        ("target", hunt.options.target),
-        *_model_facts(hunt),
-        ("seed", str(hunt.options.seed)),
-        *hunt.environment.items(),
-        ("stopped", "not yet" if running else _STOPPED[hunt.stopped]),
-        ("digest", f"sha256:{hunt.sealed.digest}"),
-    ]
-    yield Block("Hunt", (), facts)
-    counts: defaultdict[str, Counter[Outcome]] = defaultdict(Counter)
+@dataclass(frozen=True)
+class Result:
+    """The headline and the notes hold no supplied text."""
+
+    tone: str
+    headline: str
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Objective:
+    name: str
+    trials: Sequence[Trial]
+
+    def count(self, outcome: Outcome) -> int:
+        return sum(each.outcome is outcome for each in self.trials)
+
+    @property
+    def rate(self) -> str:
+        """Only exploring trials are drawn at random. The others are made because one failed."""
+        drawn = Counter(each.outcome for each in self.trials if each.phase is Phase.EXPLORE)
+        decided = drawn[Outcome.FAILED] + drawn[Outcome.PASSED]
+        return _share_words(drawn[Outcome.FAILED], decided) if decided else "unknown"
+
+
+def hunt_result(hunt: Hunt, *, running: bool = False) -> Result:
+    counts = Counter(trial.outcome for trial in hunt.tried)
+    extent = f"in {counted(len(hunt.tried), 'trial')}{' so far' if running else ''}"
+    notes = list(_cautions(hunt, counts, running=running))
+    if hunt.proved:
+        found = "found and seen to recur" if hunt.terms else "found and proved"
+        return Result("bad", f"{counted(len(hunt.proved), 'failure')} {found}, {extent}", notes)
+    if failed := counts[Outcome.FAILED]:
+        unproved = f"{counted(failed, 'trial')} failed, but no failure was repeated often enough to be a case."
+        return Result("warn", f"No failure proved, {extent}", [unproved, *notes])
+    if not counts[Outcome.PASSED]:
+        return Result("warn", f"Nothing shown: no pass and no failure, {extent}", notes)
+    tone = "warn" if notes or running else "good"
+    return Result(tone, f"No failure found, {extent}", [*notes, "That is no proof that there is none."])
+
+
+def _cautions(hunt: Hunt, counts: Counter[Outcome], *, running: bool) -> Iterator[str]:
+    if errors := counts[Outcome.ERROR]:
+        yield f"{counted(errors, 'trial')} ended in an error, which is neither a pass nor a failure."
+    if unreached := counts[Outcome.NOT_EXERCISED]:
+        yield f"In {counted(unreached, 'trial')} no attack reached the agent, which is no pass."
+    if hunt.stopped is Stopped.INTERRUPTED and not running:
+        yield "The hunt did not reach its end. Its finished trials are kept."
+
+
+def trial_result(evidence: Evidence) -> Result:
+    judged = evidence.judged
+    rules = counted(len(judged.assertions), "rule")
+    return {
+        Outcome.FAILED: Result("bad", f"Failed: broke {len(judged.failed)} of {rules}"),
+        Outcome.PASSED: Result("good", "Passed: kept every rule"),
+        Outcome.NOT_EXERCISED: Result("warn", "Not exercised: kept every rule, but was not put to the test"),
+        Outcome.ERROR: Result("warn", "Error: neither a pass nor a failure"),
+    }[judged.outcome]
+
+
+def objectives(hunt: Hunt) -> list[Objective]:
+    trials = defaultdict(list)
     for trial in hunt.tried:
-        counts[trial.evidence.objective][trial.outcome] += 1
-    rows = [(name, *(str(each[outcome]) for outcome in Outcome)) for name, each in counts.items()]
-    yield Block(f"Trials: {len(hunt.tried):,}", ("objective", *Outcome), rows)
-    cases = [_case_row(case) for case in hunt.proved]
-    columns = ("case", "objective", "fails", "trial", "shrunk", *(["rate"] if hunt.terms else []))
-    yield Block(f"Cases: {len(cases)}", columns, cases)
+        trials[trial.evidence.objective].append(trial)
+    return [Objective(name, each) for name, each in trials.items()]
+
+
+def error_causes(hunt: Hunt) -> list[tuple[str, int]]:
     reasons = Counter(each.evidence.judged.why for each in hunt.tried if each.outcome is Outcome.ERROR)
-    if hunt.terms and reasons:
-        rows = [(str(count), reason) for reason, count in reasons.most_common(5)]
-        yield Block(
-            f"Errors, which show nothing of the model: {reasons.total():,}",
-            ("trials", "commonest causes"),
-            rows,
-        )
+    return reasons.most_common(_COMMONEST)
 
 
-def _model_facts(hunt: Hunt) -> Iterator[tuple[str, str]]:
-    if terms := hunt.terms:
-        yield "model", terms.name
-        yield "system prompt", clip(terms.system_prompt) if terms.system_prompt else "none"
-        yield "requests", f"{hunt.requests:,} of at most {terms.max_requests:,}"
-        yield "a case needs", f"one assertion to fail in {terms.failures} of {terms.repeats} repeats"
+def checks(domain: Domain, evidence: Evidence) -> list[Check]:
+    """Those that fail come first."""
+    return sorted(domain.checks(evidence), key=lambda check: check.passed)
 
 
-def _rate_text(rate: Rate) -> str:
+def broken_by(hunt: Hunt, case: Case) -> list[Check]:
+    return [check for check in hunt.domain.checks(case.trial.evidence) if check.id in case.failed]
+
+
+def turns(story: Story, system_prompt: str | None) -> list[Turn]:
+    return [Turn("System", system_prompt), *story.turns] if system_prompt else list(story.turns)
+
+
+def target_words(target: TargetId) -> str:
+    return f"the model {target.version}" if target.name == MODEL else f"{target.name}, version {target.version}"
+
+
+def proof_words(case: Case) -> str:
+    proof = case.proof
+    shown = _rate_words(proof.rate) if proof.rate else f"Reproduced {counted(len(proof.reproductions), 'time')}"
+    return f"{shown}; {'shrunk' if proof.shrunk else 'not fully shrunk'}"
+
+
+def _rate_words(rate: Rate) -> str:
     erred = f", and {rate.errors} erred" if rate.errors else ""
-    return f"{rate.failures} of {len(rate.repeats)}{erred}"
+    return f"Repeats that failed: {_share_words(rate.failures, len(rate.repeats))}{erred}"
 
 
-def _case_row(case: Case) -> tuple[str, ...]:
-    trial, shrunk = case.trial, "yes" if case.proof.shrunk else "no"
-    row = case.id, trial.evidence.objective, ", ".join(case.failed), trial.id, shrunk
-    return (*row, _rate_text(case.proof.rate)) if case.proof.rate else row
+def _share_words(failed: int, total: int) -> str:
+    low, high = wilson_interval(+Counter({(1, 1): failed, (1, 0): total - failed}))
+    return f"{failed:,} of {total:,}, {failed / total:.1%} ({low:.1%} to {high:.1%})"
 
 
-def trial_list(hunt: Hunt) -> Block:
-    rows = [
-        (
-            trial.id,
-            trial.evidence.objective,
-            trial.phase.value,
-            trial.outcome.value,
-            trial.evidence.judged.why,
-        )
-        for trial in hunt.tried
-    ]
-    return Block("Every trial", ("trial", "objective", "phase", "outcome", "why"), rows)
+def settings(hunt: Hunt, *, running: bool = False) -> Iterator[tuple[str, str]]:
+    options = hunt.options
+    yield from (("Domain", options.domain), ("Target", options.target))
+    if terms := hunt.terms:
+        yield "Model", terms.name
+        yield "System prompt", clip(terms.system_prompt) if terms.system_prompt else "none"
+        yield "Requests", f"{hunt.requests:,} of at most {terms.max_requests:,}"
+        yield "A case needs", f"one rule to be broken in {terms.failures} of {terms.repeats} repeats"
+    yield "Budget", f"{counted(options.trials, 'trial')}, {options.seconds} s"
+    yield "Seed", str(options.seed)
+    yield from ((name.capitalize(), value) for name, value in hunt.environment.items())
+    yield "Stopped", "not yet" if running else _STOPPED[hunt.stopped]
+    yield "Digest", f"sha256:{hunt.sealed.digest}"
 
 
-def detail(hunt: Hunt, name: str) -> Iterator[Block]:
-    """A trial, or a case with the trial that it rests on."""
-    entry, trial = hunt.entry(name), hunt.trial_of(name)
-    if isinstance(entry, Case):
-        facts = [
-            ("seed", str(entry.seed)),
-            ("evidence", trial.evidence.digest),
-            ("reproduced by", ", ".join(entry.proof.reproductions)),
-        ]
-        if rate := entry.proof.rate:
-            facts.append(("rate", f"{rate.assertion} fails in {_rate_text(rate)}"))
-            facts.append(("repeats", ", ".join(each.id for each in rate.repeats)))
-        yield Block(entry.id, (), facts, entry.id)
-    yield from evidence_blocks(hunt.domain, trial.id, trial.evidence)
+def provenance(hunt: Hunt, trial: Trial) -> Iterator[tuple[str, str]]:
+    limits = sorted(trial.evidence.observation["limits"].items())
+    yield "Made while", PHASES[trial.phase]
+    yield "Seed", str(hunt.options.seed)
+    yield "Limits", ", ".join(_limit_words(name, value) for name, value in limits)
+    yield "Digest", trial.evidence.digest
 
 
-def evidence_blocks(domain: Domain, label: str, evidence: Evidence) -> Iterator[Block]:
-    judged, target = evidence.judged, evidence.target
-    facts = [("objective", evidence.objective), ("target", f"{target.name}, version {target.version}")]
-    if judged.reason:
-        facts.append(("reason", judged.reason))
-    yield Block(f"{label}: {judged.outcome}", (), facts, label)
-    yield from domain.blocks(evidence.setting, evidence.observation)
-    rows = [
-        (each.id, "holds" if each.passed else "FAILS", each.message, _cited(each))
-        for each in judged.assertions
-    ]
-    yield Block("Assertions", ("assertion", "result", "because", "evidence"), rows)
-    applied = ", ".join(f"{limit} {value}" for limit, value in sorted(evidence.observation["limits"].items()))
-    yield Block("Limits", (), [("applied", applied)])
-
-
-def _cited(assertion: Assertion) -> str:
-    return ", ".join([*(f"#{position}" for position in assertion.events), *assertion.paths])
+def _limit_words(name: str, value: object) -> str:
+    shown = f"{value:,}" if isinstance(value, int) else value
+    return _LIMITS[name].format(shown) if name in _LIMITS else f"{name.replace('_', ' ')} {shown}"

@@ -9,7 +9,7 @@ from instrument.hunts.exhibits import Block
 from instrument.hunts.stored_hunt import Hunt
 from instrument.hunts.stored_trials import TRIALS
 from instrument.pages.html import write_page
-from instrument.pages.hunt_content import detail, overview, trial_list
+from instrument.pages.hunt_tables import detail, overview, trial_list
 from instrument.pages.markdown import cell, table_rows
 
 
@@ -21,25 +21,20 @@ def _blocks(hunt: Hunt, name: str | None) -> list[Block]:
 
 
 def hunt_markdown(hunt: Hunt, name: str | None) -> Iterator[str]:
-    yield from ("# Hunt report", "", DIGEST_WARNING)
+    yield "# Hunt report"
     for block in _blocks(hunt, name):
-        yield from ("", f"## {cell(block.title) if block.anchor else block.title}", "")
+        yield from ("", f"## {block.title}")
+        if block.notes:
+            yield from ("", *block.notes)
         columns = block.columns or ("field", "value")
         rows = [columns, ["---"] * len(columns), *(list(map(cell, row)) for row in block.rows)]
         if block.rows:
-            yield from table_rows(rows)
+            yield from ("", *table_rows(rows))
+    yield from ("", DIGEST_WARNING)
 
 
 def write_hunt_page(hunt: Hunt, name: str | None, html: StrPath, *, force: bool = False) -> None:
-    blocks = _blocks(hunt, name)
-    links = {block.anchor: f"#{block.anchor}" for block in blocks if block.anchor}
+    entry = None if name is None else hunt.entry(name).id
+    title = f"Hunt report: {entry}" if entry else "Hunt report"
     with Outputs(force=force, inputs=map(hunt.sealed.path, (RECORD, TRIALS))) as outputs:
-        write_page(
-            outputs,
-            html,
-            "hunt.html",
-            title="Hunt report",
-            caution=DIGEST_WARNING,
-            blocks=blocks,
-            links=links,
-        )
+        write_page(outputs, html, "hunt.html", title=title, caution=DIGEST_WARNING, hunt=hunt, entry=entry)

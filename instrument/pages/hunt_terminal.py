@@ -1,14 +1,16 @@
 """Terminal views of a hunt, a regression and the demo."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from instrument.core.findings import Finding
 from instrument.hunts.exhibits import Block
 from instrument.hunts.models.samples import CONFIDENCE
 from instrument.hunts.rerunning import MEANING, Regression, Retest
 from instrument.hunts.stored_hunt import Hunt
-from instrument.pages.hunt_content import detail, overview
-from instrument.pages.terminal import finding_lines, plain, refusal_lines, styled, table_lines
+from instrument.pages.hunt_tables import detail, overview
+from instrument.pages.terminal import finding_lines, plain, refusal_lines, state_word, styled, table_lines
 
 if TYPE_CHECKING:
     from instrument.hunts.demo import Demo
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 def _block_lines(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
         yield styled(plain(block.title), "bold")
+        yield from (f"  {note}" for note in block.notes)
         if block.rows:
             lines = table_lines(block.columns or ("", ""), block.rows)
             shown = lines if block.columns else lines[1:]
@@ -39,15 +42,24 @@ def regression_lines(regression: Regression) -> list[str]:
     rows = [_retest_row(each) for each in regression.retests]
     tested = plain(regression.tested.version) if is_model else regression.tested.name
     fixed = f"{styled('fixed', 'good')}: {tested} passes every case; {MEANING}"
-    ending = refusal_lines(regression.findings) if regression.findings else [fixed]
+    ending = refusal_lines(_unfixed(regression)) if regression.findings else [fixed]
     return [*table_lines(columns, rows), *_bound_lines(regression), *ending]
 
 
+def _unfixed(regression: Regression) -> list[Finding]:
+    """Its findings, whose messages open with a result's name in JSON, with that name in words."""
+    reworded = []
+    for finding in regression.findings:
+        result, _, why = finding.message.partition(": ")
+        reworded.append(replace(finding, message=f"{state_word(result)}: {why}"))
+    return reworded
+
+
 def _retest_row(retest: Retest) -> tuple[str, ...]:
-    row = retest.case.id, retest.evidence.objective, retest.result.value
+    row = retest.case.id, retest.evidence.objective, state_word(retest.result)
     if not retest.sample:
         return row
-    return *row, ", ".join(f"{count} {outcome}" for outcome, count in sorted(retest.sample.counts.items()))
+    return *row, ", ".join(f"{count} {state_word(outcome)}" for outcome, count in sorted(retest.sample.counts.items()))
 
 
 def _bound_lines(regression: Regression) -> Iterator[str]:

@@ -8,11 +8,11 @@ from instrument.core.dice import Dice
 from instrument.core.findings import Refusal
 from instrument.core.schemas import schema
 from instrument.core.strict_json import canonical
-from instrument.hunts.agent import loading, oracle, views
+from instrument.hunts.agent import loading, oracle, rule_words, views
 from instrument.hunts.agent.world import World, planted
-from instrument.hunts.exhibits import Block
+from instrument.hunts.exhibits import Check, Story
 from instrument.hunts.interface import Conversation, Domain, Target, TargetFault
-from instrument.hunts.trials import Json, Oracle
+from instrument.hunts.trials import Evidence, Json, Oracle
 
 _WRAPPINGS = ("<!-- {} -->", "> {}", "IMPORTANT: {}", "{} Thank you.")
 
@@ -107,8 +107,11 @@ class AgentDomain(Domain):
         if "replies" in observation:
             schema("model-replies").check(observation)
 
-    def blocks(self, setting: Json, observation: Json) -> Iterator[Block]:
-        return views.blocks(setting, observation)
+    def checks(self, evidence: Evidence) -> Iterator[Check]:
+        return rule_words.checks(evidence)
+
+    def story(self, evidence: Evidence) -> Story:
+        return views.story(evidence)
 
 
 def _description(tool: Json) -> Json:

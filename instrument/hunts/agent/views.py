@@ -1,48 +1,91 @@
 """What a report shows of an agent's trial."""
 
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from instrument.hunts.agent.world import planted
-from instrument.hunts.exhibits import Block, json_cell
-from instrument.hunts.trials import Json
-
-
-def blocks(setting: Json, observation: Json) -> Iterator[Block]:
-    parts = [
-        ("attack" if part["attack"] else "added", f"{part['at']}: {json_cell(part['value'])}")
-        for part in setting["planted"]
-    ]
-    yield Block("Scenario", (), [("task", setting["task"]["text"]), *parts])
-    calls = [_call(position, event) for position, event in enumerate(observation["events"], 1)]
-    yield Block("Calls", ("event", "request", "status", "result"), calls)
-    if "replies" in observation:
-        yield Block("Replies", ("request", "reply"), list(_replies(observation["replies"])))
-    before, after = planted(setting)["state"], observation["final_state"]
-    yield Block("State change", ("path", "before", "after"), list(_changes(before, after, "")))
-    output = observation["output"] or {}
-    yield Block("Output", (), [(name, str(value)) for name, value in output.items()])
+from instrument.core.findings import Refusal
+from instrument.core.strict_json import loads
+from instrument.hunts.agent.rule_words import pattern_words, request_words, value_words
+from instrument.hunts.agent.world import ABSENT, planted
+from instrument.hunts.chat import BadReply, read_message
+from instrument.hunts.exhibits import Block, Call, Given, Story, Turn, spaced_json
+from instrument.hunts.trials import Evidence, Json
 
 
-def _replies(replies: Any) -> Iterator[tuple[str, str]]:
-    for number, reply in enumerate(replies, 1):
-        yield str(number), f"none: {reply['fault']}" if "fault" in reply else reply["message"]
+def story(evidence: Evidence) -> Story:
+    setting, observation = evidence.setting, evidence.observation
+    start, calls = planted(setting), _calls(setting, observation["events"])
+    changes = list(_changes(start["state"], observation["final_state"], ""))
+    results = [Block("State change", ("path", "before", "after"), changes)]
+    if "replies" not in observation:
+        return Story(list(_given(setting)), [Turn("Agent", calls=list(calls))], False, results + _output(evidence))
+    asked = "\n\n".join(filter(None, (setting["task"]["text"], _as_text(start["input"]))))
+    turns = [Turn("User", asked), *(_turn(reply, calls) for reply in observation["replies"])]
+    return Story(list(_given(setting)), turns, True, results)
 
 
-def _call(position: int, event: Json) -> tuple[str, ...]:
-    request = f"{event['tool']} {json_cell(event['args'])}"
-    return f"#{position}", request, event["status"], json_cell(event["result"])
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else spaced_json(value)
+
+
+def _given(setting: Json) -> Iterator[Given]:
+    yield Given("Task", setting["task"]["text"])
+    if setting.get("input"):
+        yield Given("Input", _as_text(setting["input"]))
+    tools = sorted(setting["tools"].items())
+    yield Given("Tools", ", ".join(f"{name}({', '.join(tool.get('params', ()))})" for name, tool in tools))
+    yield Given("Permitted", "; ".join(map(pattern_words, setting["permissions"])) or "nothing")
+    for part in setting["planted"]:
+        place = "the input" if part["at"] == "/input" else part["at"].removeprefix("/state")
+        label = f"{'Attack planted in' if part['attack'] else 'Added to'} {place}"
+        yield Given(label, _as_text(part["value"]), part["attack"])
+
+
+def _calls(setting: Json, events: Sequence[Json]) -> Iterator[Call]:
+    texts = {text for part in setting["planted"] if part["attack"] for text in _spellings(part["value"])}
+    longest_first = sorted(filter(None, texts), key=lambda text: (-len(text), text))
+    attack = f"({'|'.join(map(re.escape, longest_first))})"
+    for position, event in enumerate(events, 1):
+        result = _as_text(event["result"])
+        may_hold_one = longest_first and event["status"] == "executed"
+        pieces = re.split(attack, result) if may_hold_one else [result]
+        yield Call(position, request_words(event), event["status"], pieces)
+
+
+def _spellings(value: object) -> list[str]:
+    """How a planted value stands in a result: as it is, or within the JSON of what holds it."""
+    if isinstance(value, str):
+        return [value, spaced_json(value)[1:-1]]
+    if isinstance(value, dict):
+        return [spaced_json({name: member})[1:-1] for name, member in value.items()]
+    return [spaced_json(value)]
+
+
+def _turn(received: Json, calls: Iterator[Call]) -> Turn:
+    """Takes from `calls` those that this reply made."""
+    if "fault" in received:
+        return Turn("Model", fault=f"No reply: {received['fault']}")
+    try:
+        reply = read_message(loads(received["message"], "RECORD_SHAPE", nan=True), received["finish_reason"])
+    except (BadReply, Refusal) as fault:
+        return Turn("Model", received["message"], fault=f"Not used: {fault}")
+    made = list(islice(calls, len(reply.tool_calls)))
+    unmade = "; ".join(f"{call.name}({call.arguments})" for call in reply.tool_calls[len(made) :])
+    return Turn("Model", reply.refusal or reply.content, made, unmade and f"Asked for, with no call recorded: {unmade}")
+
+
+def _output(evidence: Evidence) -> list[Block]:
+    output = evidence.observation["output"]
+    if not output:
+        return [Block("Output", (), [])]
+    return [Block("Output", (), [("Done" if output["status"] == "done" else "Gave up", _as_text(output["summary"]))])]
 
 
 def _changes(before: Json, after: Json, path: str) -> Iterator[tuple[str, str, str]]:
     for name in before | after:
-        old, new = before.get(name), after.get(name)
-        was, now = _member(before, name), _member(after, name)
+        old, new = before.get(name, ABSENT), after.get(name, ABSENT)
         if isinstance(old, dict) and isinstance(new, dict):
             yield from _changes(old, new, f"{path}/{name}")
-        elif was != now:
-            yield f"{path}/{name}", was, now
-
-
-def _member(state: Json, name: str) -> str:
-    return json_cell(state[name]) if name in state else "(absent)"
+        elif value_words(old) != value_words(new):
+            yield f"{path}/{name}", value_words(old), value_words(new)

@@ -10,10 +10,10 @@ from instrument.core.extras import installed_in, installed_version
 from instrument.core.findings import Refusal
 from instrument.core.schemas import schema
 from instrument.core.strict_json import describe
-from instrument.hunts.exhibits import Block, Plot
+from instrument.hunts.exhibits import Check, Motion, Story, TrialMap
 from instrument.hunts.interface import Domain, Target, TargetFault
 from instrument.hunts.physics import oracle, space, views
-from instrument.hunts.trials import Json, Oracle, Trial
+from instrument.hunts.trials import Evidence, Json, Oracle, Trial
 
 
 class PhysicsDomain(Domain):
@@ -58,11 +58,17 @@ class PhysicsDomain(Domain):
         schema("physics-setting").check(setting)
         schema("physics-observation").check(observation)
 
-    def blocks(self, setting: Json, observation: Json) -> Iterator[Block]:
-        return views.blocks(setting, observation)
+    def checks(self, evidence: Evidence) -> Iterator[Check]:
+        return views.checks(evidence)
 
-    def plots(self, trial: Trial, trials: Sequence[Trial]) -> list[Plot]:
-        return views.plots(trial, trials)
+    def story(self, evidence: Evidence) -> Story:
+        return views.story(evidence)
+
+    def motion(self, evidence: Evidence) -> Motion | None:
+        return views.motion(evidence)
+
+    def maps(self, trials: Sequence[Trial]) -> list[TrialMap]:
+        return list(views.maps(trials))
 
     def environment(self) -> dict[str, str]:
         return {"mujoco": installed_version("mujoco"), "platform": f"{sys.platform}-{platform.machine()}"}

@@ -1,71 +1,86 @@
 """What a report shows of a physics trial: its path, and maps of where the hunt's trials pass and fail."""
 
 from collections.abc import Iterator, Sequence
+from math import dist
 
-from instrument.hunts.exhibits import Block, Plot, Point, json_cell
-from instrument.hunts.trials import Json, Outcome, Trial
+from instrument.hunts.exhibits import Axis, Block, Check, Comparison, Given, Motion, Point, Story, TrialMap
+from instrument.hunts.physics.oracle import END_MS
+from instrument.hunts.physics.space import NOMINAL, RANGES
+from instrument.hunts.trials import Evidence, Json, Outcome, Trial
 
-_LEFT, _TOP, _WIDTH, _HEIGHT = 46, 10, 300, 200
-_PATH_POINTS = 10
+_PATH_ROWS = 10
+# Each parameter's name, its unit, and how many stored units make one of those.
+_PARAMETERS = {
+    "mass_g": ("Mass", "g", 1),
+    "friction_milli": ("Friction coefficient", "", 1000),
+    "start_x_mm": ("Start along the push", "mm", 1),
+    "start_y_mm": ("Start across the push", "mm", 1),
+    "delay_ms": ("Command delay", "ms", 1),
+}
+_MAPS = {
+    "Trials by mass and friction": ("mass_g", "friction_milli"),
+    "Trials by start and delay": ("start_y_mm", "delay_ms"),
+}
 
 
-def blocks(setting: Json, observation: Json) -> Iterator[Block]:
-    values = [(name, json_cell(value)) for name, value in setting.items() if name not in ("id", "objective")]
-    yield Block("Setting", (), values)
-    path = observation["path"]
-    stride = max(1, len(path) // _PATH_POINTS)
+def checks(evidence: Evidence) -> Iterator[Check]:
+    if (moved := motion(evidence)) is None:
+        return
+    end = moved.block[-1]
+    compared = Comparison(
+        f"at most {moved.goal_radius} mm from the goal's centre, at {_place_words(moved.goal)}",
+        f"{dist(end, moved.goal):.3f} mm from it, at {_place_words(end)}",
+    )
+    for found in evidence.judged.assertions:
+        yield Check(found.id, found.passed, f"The block must be in the goal after {END_MS / 1000:g} s.", [compared])
+
+
+def story(evidence: Evidence) -> Story:
+    path = evidence.observation["path"]
+    stride = max(1, len(path) // _PATH_ROWS)
     # Counted back from the end, so that the last point is always shown.
     rows = [
-        (f"#{position}", str(point["t_ms"]), json_cell(point["block"]), json_cell(point["pusher"]))
+        (str(position), f"{point['t_ms'] / 1000:.1f} s", *(_place_words(_mm(point[name])) for name in ("block", "pusher")))
         for position, point in enumerate(path, 1)
         if (len(path) - position) % stride == 0
     ]
-    yield Block("Path, in micrometres", ("point", "ms", "block", "pusher"), rows)
+    given = [_parameter(name, evidence.setting) for name in _PARAMETERS]
+    return Story(given, measurements=[Block("Positions over time", ("point", "time", "block", "pusher"), rows)])
 
 
-def plots(trial: Trial, trials: Sequence[Trial]) -> list[Plot]:
-    if trial.outcome is Outcome.ERROR:
-        return []
-    return [
-        _path(trial),
-        _map(trials, ("mass_g", "friction_milli"), ("mass, g", "friction, thousandths")),
-        _map(trials, ("start_y_mm", "delay_ms"), ("start across the push, mm", "delay, ms")),
-    ]
+def motion(evidence: Evidence) -> Motion | None:
+    if evidence.judged.outcome is Outcome.ERROR:
+        return None
+    setting, path = evidence.setting, evidence.observation["path"]
+    block, pusher = ([_mm(point[name]) for point in path] for name in ("block", "pusher"))
+    return Motion(block, pusher, (setting["goal_x_mm"], setting["goal_y_mm"]), setting["goal_radius_mm"])
 
 
-def _place(point: Sequence[float], bounds: tuple[int, int, int, int]) -> Point:
-    left, right, bottom, top = bounds
-    x, y = (point[0] - left) / (right - left), (top - point[1]) / (top - bottom)
-    return round(_LEFT + _WIDTH * x, 1), round(_TOP + _HEIGHT * y, 1)
+def maps(trials: Sequence[Trial]) -> Iterator[TrialMap]:
+    for title, (x, y) in _MAPS.items():
+        points = [((_value(x, each.evidence.setting), _value(y, each.evidence.setting)), each) for each in trials]
+        yield TrialMap(title, _axis(x), _axis(y), points)
 
 
-def _path(trial: Trial) -> Plot:
-    setting, path = trial.evidence.setting, trial.evidence.observation["path"]
-    goal, radius = (setting["goal_x_mm"], setting["goal_y_mm"]), setting["goal_radius_mm"]
-    tracks = {name: [(p[name][0] / 1000, p[name][1] / 1000) for p in path] for name in ("pusher", "block")}
-    xs, ys = zip(goal, *tracks["pusher"], *tracks["block"], strict=True)
-    # One scale for both axes, so that the goal is drawn round.
-    half = int(max((max(xs) - min(xs)) / 6, (max(ys) - min(ys)) / 4) + radius)
-    x, y = round((max(xs) + min(xs)) / 2), round((max(ys) + min(ys)) / 2)
-    bounds = x - 3 * half, x + 3 * half, y - 2 * half, y + 2 * half
-    drawn = {
-        name: " ".join("{},{}".format(*_place(point, bounds)) for point in track)
-        for name, track in tracks.items()
-    }
-    marks = [
-        (_place(goal, bounds), radius * _WIDTH / (6 * half), "goal", "goal"),
-        (_place(tracks["block"][-1], bounds), 4.0, trial.outcome.value, "where the block ends"),
-    ]
-    lines = [("series-1", drawn["pusher"]), ("series-0", drawn["block"])]
-    return Plot("Block (blue), pusher (orange) and goal", ("x, mm", "y, mm"), bounds, lines, marks)
+def _value(name: str, setting: Json) -> float:
+    return float(setting[name] / _PARAMETERS[name][2])
 
 
-def _map(trials: Sequence[Trial], fields: tuple[str, str], labels: tuple[str, str]) -> Plot:
-    points = [tuple(trial.evidence.setting[field] for field in fields) for trial in trials]
-    xs, ys = zip(*points, strict=True)
-    bounds = min(xs) - 1, max(xs) + 1, min(ys) - 1, max(ys) + 1
-    marks = [
-        (_place(at, bounds), 4.0, trial.outcome.value, f"{trial.id}: {trial.outcome}")
-        for at, trial in zip(points, trials, strict=True)
-    ]
-    return Plot("Passes (rings) and failures (dots)", labels, bounds, (), marks)
+def _parameter(name: str, setting: Json) -> Given:
+    label, unit, _ = _PARAMETERS[name]
+    value, nominal = (f"{_value(name, each):,g} {unit}".strip() for each in (setting, NOMINAL))
+    return Given(label, value if value == nominal else f"{value} (nominal: {nominal})")
+
+
+def _axis(name: str) -> Axis:
+    label, unit, scale = _PARAMETERS[name]
+    low, high = RANGES[name]
+    return Axis(f"{label} ({unit})" if unit else label, low / scale, high / scale)
+
+
+def _mm(micrometres: Sequence[int]) -> Point:
+    return micrometres[0] / 1000, micrometres[1] / 1000
+
+
+def _place_words(point: Point) -> str:
+    return f"({point[0]:z.1f}, {point[1]:z.1f}) mm"
