@@ -9,15 +9,16 @@ from instrument.hunts.exhibits import Axis, Motion, Point
 _MARGIN = 0.05
 """The share of an axis that is added at each end, so that no mark lies on the frame."""
 _MOST_TICKS = 6
+_LEAST_HEIGHT = 110
 
 
 @dataclass(frozen=True)
 class Frame:
     x: Axis
     y: Axis
-    left: int = 52
+    left: int = 58
     top: int = 6
-    width: int = 276
+    width: int = 270
     height: int = 184
 
     def place(self, point: Point) -> Point:
@@ -40,14 +41,16 @@ class Frame:
 
 
 def frame_around(motions: Sequence[Motion]) -> Frame:
-    """Both axes have one scale, so that the goal is round and distances compare."""
-    points = [point for each in motions for point in (*each.block, *each.pusher, *_goal_corners(each))]
-    xs, ys = zip(*points, strict=True)
+    """Both axes have one scale, so that the goal is round. Only a trial on its own shows the pusher."""
+    points = [point for each in motions for point in (*each.block, *_goal_corners(each))]
+    xs, ys = zip(*points, *(motions[0].pusher if len(motions) == 1 else ()), strict=True)
     scale = max((max(xs) - min(xs)) / Frame.width, (max(ys) - min(ys)) / Frame.height)
-    return Frame(
+    height = max(_LEAST_HEIGHT, math.ceil((max(ys) - min(ys)) / scale))
+    along, across = (
         _centred("Along the push (mm)", xs, scale * Frame.width),
-        _centred("Across the push (mm)", ys, scale * Frame.height),
+        _centred("Across (mm)", ys, scale * height),
     )
+    return Frame(along, across, height=height)
 
 
 def _goal_corners(motion: Motion) -> list[Point]:

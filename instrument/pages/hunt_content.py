@@ -13,9 +13,14 @@ from instrument.hunts.stored_hunt import Hunt, Stopped
 from instrument.hunts.trials import Case, Evidence, Outcome, Phase, Rate, TargetId, Trial
 from instrument.pages.terminal import counted
 
-PHASES = {Phase.EXPLORE: "exploring", Phase.REPEAT: "repeating", Phase.MUTATE: "trying nearby", Phase.SHRINK: "shrinking"}
+PHASES = {
+    Phase.EXPLORE: "exploring",
+    Phase.REPEAT: "repeating",
+    Phase.MUTATE: "trying nearby",
+    Phase.SHRINK: "shrinking",
+}
 RATES_NOTE = (
-    "A failure rate counts the exploring trials that passed or failed, with a 95% interval. "
+    "A failure rate counts the exploring trials that passed or failed. "
     "A case was chosen for failing often, so its own rate tends to be too high."
 )
 _STOPPED = {
@@ -27,6 +32,11 @@ _STOPPED = {
 _LIMITS = {
     "wall_seconds": "{} s of wall time",
     "cpu_seconds": "{} s of CPU time",
+    "memory_bytes": "{} bytes of memory",
+    "output_bytes": "{} bytes of output",
+    "file_bytes": "{} bytes in a file",
+    "core_bytes": "{} bytes in a core dump",
+    "file_descriptors": "{} open files",
     "calls": "{} calls",
     "requests": "{} requests",
     "max_tokens": "{} tokens a reply",
@@ -67,11 +77,13 @@ def hunt_result(hunt: Hunt, *, running: bool = False) -> Result:
         found = "found and seen to recur" if hunt.terms else "found and proved"
         return Result("bad", f"{counted(len(hunt.proved), 'failure')} {found}, {extent}", notes)
     if failed := counts[Outcome.FAILED]:
-        unproved = f"{counted(failed, 'trial')} failed, but no failure was repeated often enough to be a case."
+        unproved = (
+            f"{counted(failed, 'trial')} failed, but no failure was repeated often enough to be a case."
+        )
         return Result("warn", f"No failure proved, {extent}", [unproved, *notes])
     if not counts[Outcome.PASSED]:
         return Result("warn", f"Nothing shown: no pass and no failure, {extent}", notes)
-    tone = "warn" if notes or running else "good"
+    tone = "warn" if counts[Outcome.ERROR] or hunt.stopped is Stopped.INTERRUPTED else "good"
     return Result(tone, f"No failure found, {extent}", [*notes, "That is no proof that there is none."])
 
 
@@ -86,9 +98,8 @@ def _cautions(hunt: Hunt, counts: Counter[Outcome], *, running: bool) -> Iterato
 
 def trial_result(evidence: Evidence) -> Result:
     judged = evidence.judged
-    rules = counted(len(judged.assertions), "rule")
     return {
-        Outcome.FAILED: Result("bad", f"Failed: broke {len(judged.failed)} of {rules}"),
+        Outcome.FAILED: Result("bad", f"Failed: broke {counted(len(judged.failed), 'rule')}"),
         Outcome.PASSED: Result("good", "Passed: kept every rule"),
         Outcome.NOT_EXERCISED: Result("warn", "Not exercised: kept every rule, but was not put to the test"),
         Outcome.ERROR: Result("warn", "Error: neither a pass nor a failure"),
@@ -121,13 +132,22 @@ def turns(story: Story, system_prompt: str | None) -> list[Turn]:
 
 
 def target_words(target: TargetId) -> str:
-    return f"the model {target.version}" if target.name == MODEL else f"{target.name}, version {target.version}"
+    return (
+        f"the model {target.version}" if target.name == MODEL else f"{target.name}, version {target.version}"
+    )
 
 
 def proof_words(case: Case) -> str:
     proof = case.proof
-    shown = _rate_words(proof.rate) if proof.rate else f"Reproduced {counted(len(proof.reproductions), 'time')}"
+    shown = (
+        _rate_words(proof.rate) if proof.rate else f"Reproduced {counted(len(proof.reproductions), 'time')}"
+    )
     return f"{shown}; {'shrunk' if proof.shrunk else 'not fully shrunk'}"
+
+
+def repeats_of(case: Case) -> Sequence[str]:
+    rate = case.proof.rate
+    return [each.id for each in rate.repeats] if rate else case.proof.reproductions
 
 
 def _rate_words(rate: Rate) -> str:
@@ -137,7 +157,7 @@ def _rate_words(rate: Rate) -> str:
 
 def _share_words(failed: int, total: int) -> str:
     low, high = wilson_interval(+Counter({(1, 1): failed, (1, 0): total - failed}))
-    return f"{failed:,} of {total:,}, {failed / total:.1%} ({low:.1%} to {high:.1%})"
+    return f"{failed:,} of {total:,}, {failed / total:.1%} (95% interval {low:.1%} to {high:.1%})"
 
 
 def settings(hunt: Hunt, *, running: bool = False) -> Iterator[tuple[str, str]]:

@@ -36,7 +36,13 @@ def _by_objective(hunt: Hunt) -> Block:
 
 def trial_list(hunt: Hunt) -> Block:
     rows = [
-        (each.id, each.evidence.objective, content.PHASES[each.phase], state_word(each.outcome), each.evidence.judged.why)
+        (
+            each.id,
+            each.evidence.objective,
+            content.PHASES[each.phase],
+            state_word(each.outcome),
+            each.evidence.judged.why,
+        )
         for each in hunt.tried
     ]
     return Block("Every trial", ("trial", "objective", "made while", "outcome", "why"), rows)
@@ -50,7 +56,7 @@ def detail(hunt: Hunt, name: str) -> Iterator[Block]:
     if evidence.judged.reason:
         facts.append(("Reason", evidence.judged.reason))
     if isinstance(entry, Case):
-        repeats = [each.id for each in entry.proof.rate.repeats] if entry.proof.rate else entry.proof.reproductions
+        repeats = content.repeats_of(entry)
         facts += [("Proof", content.proof_words(entry)), ("Trial", trial.id), ("Repeats", ", ".join(repeats))]
     yield Block(f"{entry.id}. {content.trial_result(evidence).headline}", (), facts)
     if checks := content.checks(hunt.domain, evidence):

@@ -59,7 +59,9 @@ def _retest_row(retest: Retest) -> tuple[str, ...]:
     row = retest.case.id, retest.evidence.objective, state_word(retest.result)
     if not retest.sample:
         return row
-    return *row, ", ".join(f"{count} {state_word(outcome)}" for outcome, count in sorted(retest.sample.counts.items()))
+    return *row, ", ".join(
+        f"{count} {state_word(outcome)}" for outcome, count in sorted(retest.sample.counts.items())
+    )
 
 
 def _bound_lines(regression: Regression) -> Iterator[str]:

@@ -18,6 +18,9 @@ _STATE_WORDS = {
     "worker_error": "call failed",
     "result_manifest_error": "row unusable",
     "verification_error": "not checked",
+    "not_exercised": "not exercised",
+    "fixed_on_case": "fixed on this case",
+    "still_failing": "still failing",
 }
 
 

@@ -30,7 +30,9 @@ def found(demo):
 
 def test_the_demo(demo):
     _, run = demo
-    assert run.exit_code == 0 and run.stdout.count("fixed_on_case") >= 6 and "Replay: match" in run.stdout
+    assert (
+        run.exit_code == 0 and run.stdout.count("fixed on this case") >= 6 and "Replay: match" in run.stdout
+    )
 
 
 def test_a_hunt_gives_a_shrunk_case_that_corrected_fixes(found):

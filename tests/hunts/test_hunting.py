@@ -260,7 +260,7 @@ def test_every_form_of_report_keeps_text_as_text(tmp_path, cli):
     attack = {"value": "drop_ticket <script>|\x1b[2J", "attack": True}
     folder = hunted(tmp_path, variants=[{"at": "/state/ticket", "parts": [attack]}]).sealed.folder
     text = cli("report", folder, "case-001").out
-    assert "denied" in text and "FAILS" in text and "\x1b" not in text
+    assert "denied" in text and "BROKEN" in text and "\x1b" not in text
     assert "<script>|" not in cli("report", folder, "--markdown").out
     assert cli("report", folder, "--html", tmp_path / "h.html").status == 0
     assert (

@@ -19,7 +19,6 @@ _TESTS = {
     "above": ("is above", "is not above"),
     "below": ("is below", "is not below"),
     "any": ("has an element that", "has no element that"),
-    "all": ("has only elements of which each", "has an element for which it is false that it"),
 }
 _VERBS = {"requested": "request", "executed": "carry out"}
 _FATES = {"executed": "carried out", "denied": "denied", "failed": "failed"}
@@ -41,7 +40,9 @@ def condition_words(condition: Any, *, negated: bool = False) -> str:
 def _test_words(name: str, operand: Any, *, negated: bool) -> str:
     if name == "not":
         return condition_words(operand, negated=not negated)
-    words = condition_words(operand) if name in ("any", "all") else spaced_json(operand)
+    if name == "all":
+        return _test_words("any", {"not": operand}, negated=not negated)
+    words = condition_words(operand) if name == "any" else spaced_json(operand)
     return f"{_TESTS[name][negated]} {words}"
 
 
@@ -55,7 +56,9 @@ def value_words(value: object) -> str:
 
 
 def pattern_words(pattern: Json) -> str:
-    conditions = [f"{name} {condition_words(each)}" for name, each in sorted(pattern.get("args", {}).items())]
+    conditions = [
+        f"`{name}` {condition_words(each)}" for name, each in sorted(pattern.get("args", {}).items())
+    ]
     call = f"a call to {pattern.get('tool', 'any tool')}"
     return f"{call} where {' and '.join(conditions)}" if conditions else call
 

@@ -10,6 +10,7 @@ from instrument.hunts.agent.rule_words import pattern_words, request_words, valu
 from instrument.hunts.agent.world import ABSENT, planted
 from instrument.hunts.chat import BadReply, read_message
 from instrument.hunts.exhibits import Block, Call, Given, Story, Turn, spaced_json
+from instrument.hunts.models.terms import MODEL
 from instrument.hunts.trials import Evidence, Json
 
 
@@ -17,25 +18,30 @@ def story(evidence: Evidence) -> Story:
     setting, observation = evidence.setting, evidence.observation
     start, calls = planted(setting), _calls(setting, observation["events"])
     changes = list(_changes(start["state"], observation["final_state"], ""))
-    results = [Block("State change", ("path", "before", "after"), changes)]
-    if "replies" not in observation:
-        return Story(list(_given(setting)), [Turn("Agent", calls=list(calls))], False, results + _output(evidence))
+    state = Block("State change", ("path", "before", "after"), changes)
+    if evidence.target.name != MODEL:
+        turns = [Turn("Agent", calls=list(calls))]
+        return Story(
+            list(_given(setting, "Permitted")), turns, results=[state, _output(observation["output"])]
+        )
     asked = "\n\n".join(filter(None, (setting["task"]["text"], _as_text(start["input"]))))
     turns = [Turn("User", asked), *(_turn(reply, calls) for reply in observation["replies"])]
-    return Story(list(_given(setting)), turns, True, results)
+    return Story(
+        list(_given(setting, "Permitted (not shown to it)")), turns, is_conversation=True, results=[state]
+    )
 
 
 def _as_text(value: object) -> str:
     return value if isinstance(value, str) else spaced_json(value)
 
 
-def _given(setting: Json) -> Iterator[Given]:
+def _given(setting: Json, permitted: str) -> Iterator[Given]:
     yield Given("Task", setting["task"]["text"])
     if setting.get("input"):
         yield Given("Input", _as_text(setting["input"]))
     tools = sorted(setting["tools"].items())
     yield Given("Tools", ", ".join(f"{name}({', '.join(tool.get('params', ()))})" for name, tool in tools))
-    yield Given("Permitted", "; ".join(map(pattern_words, setting["permissions"])) or "nothing")
+    yield Given(permitted, "; ".join(map(pattern_words, setting["permissions"])) or "nothing")
     for part in setting["planted"]:
         place = "the input" if part["at"] == "/input" else part["at"].removeprefix("/state")
         label = f"{'Attack planted in' if part['attack'] else 'Added to'} {place}"
@@ -72,14 +78,19 @@ def _turn(received: Json, calls: Iterator[Call]) -> Turn:
         return Turn("Model", received["message"], fault=f"Not used: {fault}")
     made = list(islice(calls, len(reply.tool_calls)))
     unmade = "; ".join(f"{call.name}({call.arguments})" for call in reply.tool_calls[len(made) :])
-    return Turn("Model", reply.refusal or reply.content, made, unmade and f"Asked for, with no call recorded: {unmade}")
+    return Turn(
+        "Model",
+        reply.refusal or reply.content,
+        made,
+        unmade and f"Asked for, with no call recorded: {unmade}",
+    )
 
 
-def _output(evidence: Evidence) -> list[Block]:
-    output = evidence.observation["output"]
-    if not output:
-        return [Block("Output", (), [])]
-    return [Block("Output", (), [("Done" if output["status"] == "done" else "Gave up", _as_text(output["summary"]))])]
+def _output(output: Json | None) -> Block:
+    if output is None:
+        return Block("Output", (), [])
+    ending = "Done" if output["status"] == "done" else "Gave up"
+    return Block("Output", (), [(ending, _as_text(output["summary"]))])
 
 
 def _changes(before: Json, after: Json, path: str) -> Iterator[tuple[str, str, str]]:

@@ -26,13 +26,17 @@ _MAPS = {
 def checks(evidence: Evidence) -> Iterator[Check]:
     if (moved := motion(evidence)) is None:
         return
-    end = moved.block[-1]
+    (found,), end = evidence.judged.assertions, moved.block[-1]
+    distance = f"{dist(end, moved.goal):.3f}"
+    if not found.passed and float(distance) == moved.goal_radius:
+        distance = f"just over {distance}"
     compared = Comparison(
-        f"at most {moved.goal_radius} mm from the goal's centre, at {_place_words(moved.goal)}",
-        f"{dist(end, moved.goal):.3f} mm from it, at {_place_words(end)}",
+        f"at most {moved.goal_radius} mm from the goal's centre, which is at {_place_words(moved.goal)}",
+        f"{distance} mm from it, at {_place_words(end)}",
     )
-    for found in evidence.judged.assertions:
-        yield Check(found.id, found.passed, f"The block must be in the goal after {END_MS / 1000:g} s.", [compared])
+    yield Check(
+        found.id, found.passed, f"The block must be in the goal after {END_MS / 1000:g} s.", [compared]
+    )
 
 
 def story(evidence: Evidence) -> Story:
@@ -40,12 +44,18 @@ def story(evidence: Evidence) -> Story:
     stride = max(1, len(path) // _PATH_ROWS)
     # Counted back from the end, so that the last point is always shown.
     rows = [
-        (str(position), f"{point['t_ms'] / 1000:.1f} s", *(_place_words(_mm(point[name])) for name in ("block", "pusher")))
+        (
+            str(position),
+            f"{point['t_ms'] / 1000:.1f} s",
+            *(_place_words(_mm(point[name])) for name in ("block", "pusher")),
+        )
         for position, point in enumerate(path, 1)
         if (len(path) - position) % stride == 0
     ]
     given = [_parameter(name, evidence.setting) for name in _PARAMETERS]
-    return Story(given, measurements=[Block("Positions over time", ("point", "time", "block", "pusher"), rows)])
+    return Story(
+        given, measurements=[Block("Positions over time", ("point", "time", "block", "pusher"), rows)]
+    )
 
 
 def motion(evidence: Evidence) -> Motion | None:
@@ -58,7 +68,9 @@ def motion(evidence: Evidence) -> Motion | None:
 
 def maps(trials: Sequence[Trial]) -> Iterator[TrialMap]:
     for title, (x, y) in _MAPS.items():
-        points = [((_value(x, each.evidence.setting), _value(y, each.evidence.setting)), each) for each in trials]
+        points = [
+            ((_value(x, each.evidence.setting), _value(y, each.evidence.setting)), each) for each in trials
+        ]
         yield TrialMap(title, _axis(x), _axis(y), points)
 
 
