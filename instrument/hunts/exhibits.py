@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from instrument.core.strict_json import lenient_json
+from instrument.core.strict_json import canonical, lenient_json
 from instrument.hunts.trials import Trial
 
 Point = tuple[float, float]
@@ -110,4 +110,5 @@ def json_cell(value: object) -> str:
 
 
 def spaced_json(value: object) -> str:
-    return msgspec.json.format(lenient_json(value), indent=0).decode()
+    """For a part of a trial's evidence, which has a canonical form since it was digested."""
+    return msgspec.json.format(canonical(value), indent=0).decode()

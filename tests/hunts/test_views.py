@@ -9,7 +9,7 @@ import instrument
 from instrument.hunts.agent import AgentDomain
 from instrument.hunts.agent.rule_words import condition_words
 from instrument.hunts.agent.world import World
-from instrument.hunts.exhibits import Axis, Motion, spaced_json
+from instrument.hunts.exhibits import Axis, Motion
 from instrument.hunts.physics import PhysicsDomain
 from instrument.hunts.physics.space import NOMINAL
 from instrument.hunts.trials import Evidence, TargetId
@@ -126,10 +126,6 @@ def test_giving_up_is_named_when_the_state_is_right():
 )
 def test_conditions_in_words(condition, words):
     assert condition_words(condition) == words
-
-
-def test_a_value_with_half_a_surrogate_pair_is_shown():
-    assert spaced_json({"a": ["\ud800", 1]}) == r'{"a": ["\ud800", 1]}'
 
 
 @pytest.mark.parametrize(
