@@ -1,10 +1,10 @@
 """Terminal views of `grade` and `replay`."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from instrument.core.findings import has_error
+from instrument.pages.run_reading import roles_text
 from instrument.pages.terminal import counted, finding_lines, plain, refusal_lines, styled, table_lines
 
 if TYPE_CHECKING:
@@ -13,14 +13,6 @@ if TYPE_CHECKING:
 
 _SHOWN_PER_CODE = 5
 _ERRORS = ("worker_error", "result_manifest_error", "verification_error")
-_ROLES = {
-    "id": "id",
-    "key": "key",
-    "options": "options",
-    "response": "response",
-    "worker": "model",
-    "attempt": "attempt",
-}
 _REMARKS = {
     "missing": "responses missing",
     "repeated": "rows repeated",
@@ -67,14 +59,7 @@ def _field_lines(graded: "Graded") -> list[str]:
     read = list(zip(graded.files["responses"], graded.formats, graded.fields, strict=True))
     if graded.bank_fields:
         read.insert(0, (graded.files["bank"], "keys", graded.bank_fields))
-    return [plain(f"read {name} as {form}{_roles(form, fields)}") for name, form, fields in read]
-
-
-def _roles(form: str, fields: Mapping[str, str]) -> str:
-    said = [f"{word} from `{fields[role]}`" for role, word in _ROLES.items() if role in fields]
-    if form in ("keys", "rows") and "id" not in fields:
-        said.insert(0, "id by position")
-    return f": {', '.join(said)}" if said else ""
+    return [plain(f"read {name} as {form}{roles_text(form, fields)}") for name, form, fields in read]
 
 
 def replay_lines(replay: "Replay") -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from string import ascii_uppercase
 from typing import Any
 
 from instrument.core.findings import Finding
@@ -17,6 +18,12 @@ FLAGS = {
     "step": "wrong step",
     "repeated": "repeated row",
 }
+_POWERS = {
+    "automatic_candidate_selection": "select an attempt",
+    "canonical_state_write": "change a project",
+    "git_push": "push",
+    "merge": "merge",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,8 @@ class Card:
     state: str
     flags: list[str]
     fields: dict[str, str]
+    span: tuple[int, int] | None = None
+    """What was read in the response."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +52,7 @@ class Content:
     disputed: list[Card] = field(default_factory=list)
 
     def disputes_note(self, listed: int) -> str:
-        count = self.overview["disputed_keys"]["count"]
-        which = f"The strongest {listed:,} follow" if listed < count else "The strongest come first"
-        return (
-            f"On {counted(count, 'item')}, several models agree on an answer that is not the key. {which}. "
-            "Models share mistakes too: this is a list for review, and changes no score."
-        )
+        return disputes_note(self.overview["disputed_keys"]["count"], listed)
 
     @property
     def totals(self) -> str:
@@ -57,9 +61,11 @@ class Content:
 
     @property
     def decision(self) -> str:
-        withheld = ", ".join(name for name, held in self.overview["authority"].items() if not held)
+        withheld = ", ".join(
+            _POWERS.get(name, name) for name, held in self.overview["authority"].items() if not held
+        )
         status = self.overview["human_decision"]["status"]
-        return f"Human decision: {status}. No attempt is selected. No authority for {withheld}."
+        return f"Human decision: {status}. No attempt is selected. No authority to {withheld}."
 
 
 def content(report: RunReport | PublishedReport) -> Content:
@@ -76,15 +82,27 @@ def _ours(report: RunReport) -> Content:
         *((name.replace("_", " "), str(value)) for name, value in report.run.options.to_json().items()),
     ]
     states = {state.value: sum(each[state] for each in workers.values()) for state in State}
-    names = ("items_with_disagreement", "harness_differs", "wrong_step", "repeated")
-    flags = {flag: counts[name] for flag, name in zip(FLAGS, names, strict=True) if counts[name]}
+    flags = flag_counts(counts)
     tables = [accuracy_table(workers), states_table(workers, states)]
     tables += [slice_table(report.slices)] if report.slices else []
     is_repeated = report.slices is not None and report.slices.field == "difficulty"
     difficulty = None if is_repeated else difficulty_table(workers)
-    disputed = list(map(_disputed, overview["disputed_keys"]["items"]))
-    cards = map(_card, report.attempts())
+    disputed = list(map(dispute_card, overview["disputed_keys"]["items"]))
+    cards = map(attempt_card, report.attempts())
     return Content(overview, facts, states, cards, flags, tables, difficulty, report.findings, disputed)
+
+
+def flag_counts(counts: Json) -> dict[str, int]:
+    names = ("items_with_disagreement", "harness_differs", "wrong_step", "repeated")
+    return {flag: counts[name] for flag, name in zip(FLAGS, names, strict=True) if counts[name]}
+
+
+def disputes_note(count: int, listed: int) -> str:
+    which = f"The strongest {listed:,} follow" if listed < count else "The strongest come first"
+    return (
+        f"On {counted(count, 'item')}, several models agree on an answer that is not the key. {which}. "
+        "Models share mistakes too: this is a list for review, and changes no score."
+    )
 
 
 def _files(options: Json) -> list[tuple[str, str]]:
@@ -97,7 +115,7 @@ def _files(options: Json) -> list[tuple[str, str]]:
     return [("keys", bank), ("responses", responses)]
 
 
-def _disputed(row: Json) -> Card:
+def dispute_card(row: Json) -> Card:
     fields = {
         "question": row["question"],
         "key": row["key"],
@@ -114,7 +132,7 @@ def _present(fields: dict[str, Any]) -> dict[str, str]:
     return {name: str(value) for name, value in fields.items() if value is not None}
 
 
-def _card(row: Json) -> Card:
+def attempt_card(row: Json) -> Card:
     step = row["first_wrong_step"]
     marks = (row["item_disagreement"], row["harness_differs"], step, row["repeated"])
     unread = row["evidence_state"] == State.RESULT_MANIFEST_ERROR and row["line"]
@@ -122,6 +140,7 @@ def _card(row: Json) -> Card:
         "item": row["item_id"],
         "model": row["worker"]["id"],
         "question": row["question"],
+        "options": row["choices"] and _lettered(row["choices"]),
         "key": row["key"],
         "answer": row["answer"],
         "reason": row["verifier"] and row["verifier"]["reason"],
@@ -132,7 +151,13 @@ def _card(row: Json) -> Card:
         "response": row["response"],
     }
     flags = [flag for flag, mark in zip(FLAGS, marks, strict=True) if mark]
-    return Card(row["attempt_id"], row["evidence_state"], flags, _present(fields))
+    span = row["verifier"] and row["verifier"]["span"]
+    return Card(row["attempt_id"], row["evidence_state"], flags, _present(fields), span and tuple(span))
+
+
+def _lettered(choices: list[str]) -> str:
+    labels = ascii_uppercase if len(choices) <= len(ascii_uppercase) else range(1, len(choices) + 1)
+    return "\n".join(f"({label}) {text}" for label, text in zip(labels, choices, strict=False))
 
 
 def _published(document: Json) -> Content:

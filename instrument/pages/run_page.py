@@ -8,10 +8,12 @@ from instrument.core.files import StrPath
 from instrument.core.outputs import Outputs
 from instrument.pages.html import write_page
 from instrument.pages.run_content import FLAGS, content
+from instrument.pages.run_reading import how_read
 from instrument.runs.run_report import PublishedReport, RunReport
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 50, 690, 12, 232
-_MOST_TICKS = 12
+# Across is in percent and down in pixels, so that the plot fills any width and its text keeps its size.
+_LEFT, _RIGHT, _TOP, _BOTTOM = 2, 100, 20, 230
+_MOST_TICKS = 10
 
 
 @dataclass(frozen=True)
@@ -25,32 +27,45 @@ class _Point:
 
 def write_run_page(outputs: Outputs, found: RunReport | PublishedReport, html: StrPath) -> None:
     shown = content(found)
-    plot = _plot(shown.overview["workers"]) if shown.difficulty else None
-    write_page(outputs, html, "run.html", shown=shown, flags=FLAGS, plot=plot)
+    plot = difficulty_plot(shown.overview["workers"]) if shown.difficulty else None
+    ours = found if isinstance(found, RunReport) else None
+    read, slices = ours and how_read(shown.overview["options"]), ours and ours.slices
+    groups = slices and slices.by_value()
+    write_page(
+        outputs,
+        html,
+        "run.html",
+        shown=shown,
+        flags=FLAGS,
+        plot=plot,
+        read=read,
+        slices=slices,
+        groups=groups,
+    )
 
 
-def _plot(workers: dict[str, Any]) -> dict[str, Any]:
+def difficulty_plot(workers: dict[str, Any]) -> dict[str, Any] | None:
     drawn = {name: each["by_difficulty"] for name, each in workers.items() if each["by_difficulty"]}
     levels: list[int] = [level["difficulty"] for each in drawn.values() for level in each]
+    if not levels:
+        return None
     least, slots = min(levels), max(levels) - min(levels) + 1
 
     def x(difficulty: int, shift: float = 0) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * ((2 * (difficulty - least) + 1) / (2 * slots)) + shift, 1)
+        return round(_LEFT + (_RIGHT - _LEFT) * ((2 * (difficulty - least) + 1) / (2 * slots)) + shift, 2)
 
     def y(rate: float) -> float:
         return round(_BOTTOM - rate * (_BOTTOM - _TOP), 1)
 
     def point(level: dict[str, Any], index: int) -> _Point:
         # Workers stand a little apart, so that their intervals do not hide one another.
-        shift = (index - (len(drawn) - 1) / 2) * min(5, 20 / len(drawn))
+        shift = (index - (len(drawn) - 1) / 2) * min(0.8, 3 / len(drawn))
         ends = level["interval"]
         return _Point(
             x(level["difficulty"], shift), y(level["accuracy"]), y(ends["lower"]), y(ends["upper"]), level
         )
 
     return {
-        "left": _LEFT,
-        "right": _RIGHT,
         "bottom": _BOTTOM,
         "x_ticks": {n: x(n) for n in range(least, least + slots, ceil(slots / _MOST_TICKS))},
         "y_ticks": {f"{n}%": y(n / 100) for n in range(0, 101, 25)},

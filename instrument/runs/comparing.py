@@ -40,6 +40,8 @@ class _Side:
         return self.run.units.at(self.run.units.positions[item])[0].key
 
     def errors(self) -> Counter[str | None]:
+        if not any(self.run.tally.workers[self.worker].states[state] for state in ERROR_STATES):
+            return Counter()
         return Counter(
             attempt.response.item_id
             for _, attempt in self.run.attempts()
@@ -49,8 +51,11 @@ class _Side:
 
 def compare(first: StrPath, second: StrPath | None = None, *, workers: Sequence[str] = ()) -> Comparison:
     """Compare two runs, or two workers of one. The difference is the second's rate less the first's."""
-    run = open_run(first)
-    a, b = _within(run, workers) if second is None else _across(run, open_run(second), workers)
+    return compare_runs(open_run(first), None if second is None else open_run(second), workers)
+
+
+def compare_runs(first: StoredRun, second: StoredRun | None, workers: Sequence[str]) -> Comparison:
+    a, b = _within(first, workers) if second is None else _across(first, second, workers)
     paired = _paired(a, b)
     errors_a, errors_b = a.errors(), b.errors()
     differences: Counter[Fraction] = Counter()

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from instrument.answers.editions import edition_called
 from instrument.answers.options import Options, Tolerance
@@ -83,7 +83,7 @@ def grade(
     *,
     self_keyed: bool = False,
     worker: str | None = None,
-    worker_from_file: bool = False,
+    worker_from_file: bool | Literal["unnamed"] = False,
     id_field: str | None = None,
     key_field: str | None = None,
     key_form: str | None = None,
@@ -101,6 +101,7 @@ def grade(
     """Grade each response into the folder `out`. `worker` names the worker of rows that name none.
 
     A file given without `responses` holds its own keys. With `self_keyed`, every file given does.
+    `worker_from_file` names each file's model after the file; as "unnamed", only if its rows name none.
     `by` is a field of the items to keep as a label, whatever it holds, and to give the accuracy by.
     `rules` is an edition of the grading rules: by default the latest, or the one that a holdout froze.
     `kind`, `tolerance` and `require_marker` are as in `check`, and hold for every item.
@@ -128,7 +129,8 @@ def grade(
             keys.read_bank(bank_file, choices, files)
         marking, watch = Options.read(keys.edition, kind, tolerance, require_marker), ProtocolWatch(keys.bank)
         log = AttemptLog(keys.units, keys.edition, marking, outputs.open(os.path.join(out, ATTEMPTS)))
-        intake = Intake(log, worker, named_after, renames=worker_from_file, numbered=keys.numbered)
+        renames = bool(worker_from_file) and worker_from_file != "unnamed"
+        intake = Intake(log, worker, named_after, renames=renames, numbered=keys.numbered)
         feeder = Feeder(log, intake, watch, remarks, Mismatches(keys))
         feeder.feed(files, jobs, executor)
         if not (log.rows.count and keys.rows.count):
@@ -138,7 +140,7 @@ def grade(
             remarks.add(Finding("RESPONSE_MISSING", message, Severity.NOTE, attempt.response.item_id))
         departures = list(watch.departures(log.tally, keys.edition, marking))
         options: dict[str, Any] = {"bank": keys.about, "departures": departures, "rules": keys.edition.name}
-        about = _about_files(bank_file, files, feeder)
+        about = _about_files(bank_file, keys, files, feeder)
         if doubts := _doubts(keys, feeder, [bank_file, *paths] if bank_file else paths):
             options["doubts"] = doubts
         record = log.record(options | about | marking.to_json(), keys.rows.to_json())
@@ -205,12 +207,15 @@ def _is_same_file(path: str, bank_file: str | None) -> bool:
     return bank_file is not None and os.path.realpath(path) == os.path.realpath(bank_file)
 
 
-def _about_files(bank: str | None, files: Sequence[ResponseFile], feeder: Feeder) -> dict[str, Any]:
+def _about_files(
+    bank: str | None, keys: Keys, files: Sequence[ResponseFile], feeder: Feeder
+) -> dict[str, Any]:
     formats = feeder.formats
     return {
         **({"positional_rows": feeder.positional_rows} if any(feeder.positional_rows) else {}),
         "responses": [form.name for form in formats],
         "files": {"bank": bank and _base_name(bank), "responses": [_base_name(file.path) for file in files]},
+        **({"bank_fields": _storable(keys.fields)} if keys.fields else {}),
         "fields": [
             _storable({**file.key_fields, **form.fields}) for file, form in zip(files, formats, strict=True)
         ],

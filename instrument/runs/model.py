@@ -112,3 +112,7 @@ class Attempt(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     result: Result
     result_manifest_digest: str
     work_unit_digest: str | None
+
+    @property
+    def differs_from_harness(self) -> bool:
+        return self.response.harness_correct not in (None, self.result.state is State.SUPPORTED)

@@ -117,7 +117,9 @@ class RunReport:
         """The JSON document, with an iterator in place of each list that grows with the run."""
         counts = self.run.tally.counts
         differing = (
-            each.attempt_id for each in self._attempts_if(counts["harness_differs"]) if _differs(each)
+            each.attempt_id
+            for each in self._attempts_if(counts["harness_differs"])
+            if each.differs_from_harness
         )
         stepped = (
             each.attempt_id
@@ -195,10 +197,11 @@ class RunReport:
             "response": response.text,
             "answer": result.answer,
             "question": unit.question if unit else None,
+            "choices": list(unit.choices) if unit and unit.choices else None,
             "key": unit.key if unit else None,
             "first_wrong_step": msgspec.to_builtins(result.first_wrong_step),
             "harness_correct": response.harness_correct,
-            "harness_differs": _differs(attempt),
+            "harness_differs": attempt.differs_from_harness,
             "item_disagreement": bool(unit and self.run.tally.disagrees(self.run.units.positions[unit.id])),
             "repeated": response.repeated,
             "source": response.source,
@@ -229,10 +232,6 @@ def report_run(
 
 def only_for_runs(options: str) -> Refusal:
     return Refusal("REPORT_OPTION", f"{options} need a folder that `instrument grade` wrote")
-
-
-def _differs(attempt: Attempt) -> bool:
-    return attempt.response.harness_correct not in (None, attempt.result.state is State.SUPPORTED)
 
 
 def _worker(tally: WorkerTally, difficulties: list[int | None]) -> dict[str, Any]:

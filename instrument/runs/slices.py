@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -30,6 +30,11 @@ class Slices:
     places: Sequence[int]
     """For each item, the place of its value."""
 
+    def by_value(self) -> list[dict[str, dict[str, Any]]]:
+        """For each value, every worker's row. All workers have all values, in one order."""
+        rows = zip(*self.workers.values(), strict=True)
+        return [dict(zip(self.workers, each, strict=True)) for each in rows]
+
     def to_json(self) -> dict[str, Any]:
         return {"field": self.field, "workers": self.workers}
 
@@ -50,6 +55,22 @@ def slices_by(run: StoredRun, field: str, data: StrPath | None = None) -> Slices
             for value in sorted(parts, key=_natural_order)
         ]
     return Slices(field, workers, values, places)
+
+
+def slice_fields(run: StoredRun) -> list[str]:
+    """The fields that put the run's items in several groups, and not in too many."""
+    values: dict[str, set[str]] = defaultdict(set)
+    holders = Counter[str]()
+    for unit in run.units:
+        for name, value in _labels(unit).items():
+            if len(values[name]) <= limits.SLICES:
+                values[name].add(value)
+            holders[name] += 1
+    return [
+        name
+        for name, found in values.items()
+        if len(found) <= limits.SLICES and (len(found) > 1 or holders[name] < len(run.units))
+    ]
 
 
 def _grouped(

@@ -51,8 +51,13 @@ class StoredRun:
         return None if position is None else self.units.at(position)[0]
 
 
-def open_run(folder: StrPath, *, expect: str | None = None) -> StoredRun:
-    """Open a run, or refuse it. `expect` is its digest as published elsewhere."""
+def open_run(
+    folder: StrPath, *, expect: str | None = None, watch: Callable[[Attempt, int | None], None] | None = None
+) -> StoredRun:
+    """Open a run, or refuse it. `expect` is its digest as published elsewhere.
+
+    `watch` is given each attempt and the position of its item, which saves reading them all again.
+    """
     found = read_record(folder).fields
     if isinstance(found, dict) and found.get("kind") == "audit":
         message = "the folder holds an uploaded data set, and no run; `instrument audit` reads its data file"
@@ -76,6 +81,8 @@ def open_run(folder: StrPath, *, expect: str | None = None) -> StoredRun:
                 "RUN_BINDING", fault, item_id=attempt.response.item_id, file=sealed.path(ATTEMPTS), line=line
             )
         tally.add(attempt, position)
+        if watch:
+            watch(attempt, position)
     for worker, each in tally.gaps():
         if not all(each.attempts_by_item):
             message = f"the worker {clip(worker)} has no attempt at some item, not even a missing one"

@@ -31,6 +31,7 @@ from instrument.web.people.throttle import Throttle
 from instrument.web.repeats import Repeats
 from instrument.web.replies import redirect, refused
 from instrument.web.runs import routes as runs
+from instrument.web.runs import tabs as run_tabs
 from instrument.web.workbench import Workbench
 
 ROUTERS = (
@@ -40,7 +41,7 @@ ROUTERS = (
     *(audits.pages, audits.api),
     *(judgements.pages, judgements.api),
     *(trying.pages, trying.api),
-    *(runs.pages, runs.api),
+    *(runs.pages, runs.api, run_tabs.pages, run_tabs.api),
     *(job_routes.pages, job_routes.api),
     *(review_routes.pages, review_routes.api),
     # Last, since any word after a record's name may be a trial's.

@@ -61,7 +61,8 @@ def test_warnings_come_first_in_every_form(tmp_path, cli):
     code = instrument.report(run).findings[0].code
     for form in ([], ["--markdown"], ["--json"], ["--summary"], ["--html", page]):
         assert code in cli("report", run, *form).out[:80]
-    assert code in page.read_text().partition("</h1>")[2][:150]
+    above_table = page.read_text().partition("</h1>")[2].partition("<table")[0]
+    assert code in above_table and "The scores are in doubt" in above_table
 
 
 def test_csv_is_safe_in_a_spreadsheet(tmp_path):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from markdown_it import MarkdownIt
@@ -58,6 +59,14 @@ def test_supplied_text_stays_text(tmp_path, cli):
         assert not any(tag in html for tag in ("<script", "<img", "<a ", "<h1>heading"))
     assert " style=" not in page
     assert not {"\x1b", "\u202e"} & set(terminal + markdown + page)
+
+
+def test_people_read_plain_words_and_programs_the_names(run, cli, tmp_path):
+    terminal, markdown, page = forms(cli, run, tmp_path / "r.html")
+    for text in (terminal, markdown, re.sub("<style>.*</style>|<[^>]*>", "", page, flags=re.S)):
+        assert "call failed" in text and not re.search("worker_error|canonical_state_write", text)
+    assert "#### <mark>3</mark>" in page
+    assert all("worker_error" in cli("report", run, form).out for form in ("--csv", "--json"))
 
 
 def test_only_the_terminal_abridges_a_large_run(tmp_path, cli):

@@ -29,6 +29,9 @@ def test_every_route(app, tmp_path):
     from instrument.web.app import ROUTERS
 
     name = Client(app, "operator").hunt()
+    run = Client(app, "operator").run(
+        "\n".join(json.dumps({"id": "a", "worker": w, "response": "1"}) for w in "xy")
+    )
     anonymous, viewer, operator, stranger = (
         Client(app, who) for who in (None, "viewer", "operator", "stranger")
     )
@@ -38,7 +41,8 @@ def test_every_route(app, tmp_path):
     assert len(routes) > 30
     before = snapshot(tmp_path)
     for method, route in [*routes, ("GET", "/api/v1/openapi.json")]:
-        path = route.format(name=name, entry="case-001", number=3)
+        is_of_run = route.endswith(("/slices", "/disputes", "/comparison"))
+        path = route.format(name=run if is_of_run else name, entry="case-001", number=3)
 
         def status(client, method=method, path=path):
             response = client.get(path) if method == "GET" else client.post(path, **fields_for(path))
