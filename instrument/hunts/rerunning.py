@@ -101,12 +101,13 @@ def regress(
     """
     with as_folder(folder) as unpacked:
         hunt = open_hunt(unpacked, expect=expect)
+        chosen = chosen_cases(hunt, case)
     asked = ModelOptions(endpoint, model, max_requests, system_prompt, max_tokens, trial_seconds, repeats)
     prompt = hunt.terms.system_prompt if hunt.terms else None
     rig = Rig(
         hunt.domain, aimed_at(target, hunt.domain, asked, repeats=_MODEL_REPEATS, prompt=prompt), hunt.oracle
     )
-    chosen, retests = chosen_cases(hunt, case), []
+    retests = []
     for each in chosen:
         retests.append(_retest(rig, each))
         progress.advance("cases", len(retests), len(chosen))

@@ -10,6 +10,7 @@ from instrument.web.replies import page
 
 def record_page(request: Request, template: str, name: str, **values: Any) -> Response:
     """`template` extends `web/record.html`."""
-    heading = request.app.state.workbench.records.heading(request.state.member.organization, name)
-    values["standing_of_run"] = partial(request.app.state.hunts.standing, request.state.member, name)
-    return page(request, template, heading.title, name=name, record_heading=heading, **values)
+    state, member = request.app.state, request.state.member
+    heading = state.workbench.records.heading(member.organization, name)
+    head = {"name": name, "record_heading": heading, "is_idle": not state.hunts.is_running(member, name)}
+    return page(request, template, heading.title, **head, **values)

@@ -39,6 +39,7 @@ def test_a_hunt_is_regressed_and_its_case_shown(tmp_path):
     assert [each.result for each in instrument.regress(file, "corrected").retests] == ["fixed_on_case"]
     assert f"{file} case-001" in CliRunner().invoke(main, ["report", str(file)]).output
     assert CliRunner().invoke(main, ["report", str(file), "case-001"]).exit_code == 0
+    assert refusal(instrument.regress, file, "corrected", case="case-009").findings[0].file == str(file)
     assert refusal(instrument.write_report, file, file, force=True).code == "OUTPUT_IS_INPUT"
 
 

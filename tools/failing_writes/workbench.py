@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from instrument.web.record_labels import Labels
 from tools.failing_writes.trials import Case, Tree
 
 _DATA, _DATABASE = Path("data"), "data/workbench.sqlite3"
@@ -83,11 +84,8 @@ def _uploading(kind: str) -> Case:
     )
 
 
-def _rename() -> None:
-    from instrument.web.record_store import Records
-
-    records = Records(_DATA)
-    records.labels.rename(records.folder(1, records.names(1)[0]), "another name")
+def _rename(title: str) -> None:
+    Labels(_DATA / "labels").rename(_DATA / "organizations" / "1" / "run", title)
 
 
 WORKBENCH = (
@@ -102,5 +100,5 @@ WORKBENCH = (
     ),
     _uploading("audit"),
     _uploading("run"),
-    Case("workbench, renaming", lambda: _upload("audit"), _rename, prints=False, needs=_EXTRA),
+    Case("workbench, renaming", lambda: _rename("old"), lambda: _rename("new"), prints=False),
 )
