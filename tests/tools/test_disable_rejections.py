@@ -188,9 +188,10 @@ def test_assertion_keywords_are_found_but_not_conditions_or_field_names(tmp_path
     ]
 
 
-def test_each_outcome_is_reported_and_the_tree_is_untouched(project):
+def test_each_outcome_is_reported_and_the_tree_is_untouched(project, tmp_path_factory):
     before = contents(project)
     only = ["--only", "instrument/planted.py", "grammars/planted.schema.json"]
+    only += ["--results", str(results := tmp_path_factory.mktemp("kept") / "results.json")]
     run = python(project, "-m", "tools.disable_rejections", *only)
     assert run.returncode == 1, run.stderr
     for expected in (
@@ -204,17 +205,13 @@ def test_each_outcome_is_reported_and_the_tree_is_untouched(project):
     ):
         assert expected in run.stdout
     assert contents(project) == before
+    assert (
+        json.loads(results.read_bytes())["instrument/planted.py: raise Refusal('B', '') (1)"][0] == "survived"
+    )
 
 
-@pytest.mark.parametrize(
-    ("test", "complaint"),
-    [
-        ("assert False", "tests fail with nothing disabled"),
-        ("assert '# A comment' not in open('instrument/core/releases.py').read()", "the pin is not held"),
-    ],
-    ids=["baseline", "control"],
-)
-def test_a_failing_baseline_or_control_stops_the_run(project, test, complaint):
+def test_a_test_that_notices_a_comment_stops_the_run(project):
+    test = "assert '# A comment' not in open('instrument/core/releases.py').read()"
     # The run stops before any mutant, so most of the product would be searched for sites in vain.
     for layer in ("audit", "cli", "gate", "hunts", "integrations", "pages", "runs", "web"):
         shutil.rmtree(project / "instrument" / layer)
@@ -222,4 +219,4 @@ def test_a_failing_baseline_or_control_stops_the_run(project, test, complaint):
     write(project, {"tests/test_planted.py": f"def test_one():\n    {test}\n"})
     run = python(project, "-m", "tools.disable_rejections")
     assert run.returncode == 2
-    assert complaint in run.stderr and "test_planted.py::test_one" in run.stderr
+    assert "tests fail with nothing disabled" in run.stderr and "test_planted.py::test_one" in run.stderr

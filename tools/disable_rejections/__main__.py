@@ -1,4 +1,4 @@
-"""The command: a baseline and a control, then one mutant for each site."""
+"""The command: a control, then one mutant for each site."""
 
 import json
 import os
@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from subprocess import CompletedProcess
 
@@ -36,26 +35,22 @@ def _require(run: CompletedProcess[str], complaint: str) -> None:
         raise Stop("\n".join([complaint, *(run.stdout + run.stderr).splitlines()[-30:]]))
 
 
-def _baseline_and_control(
-    copy: Path, tests: tuple[str, ...], jobs: int
-) -> list[tuple[float, str, list[str]]]:
-    """Each test's time, name and sites, quickest first."""
-    control = copies.plain_copy(copy, copy.parent / "control")
-    copies.append(control / copies.PINNED_FILE, "# A comment, which changes no behaviour.\n")
+def _baseline(copy: Path, tests: tuple[str, ...]) -> list[tuple[float, str, list[str]]]:
+    """Each test's time, name and sites, quickest first. It is the comment-only control too."""
+    copies.append(copy / copies.PINNED_FILE, "# A comment, which changes no behaviour.\n")
     record, reached = copy.with_name("record.jsonl"), copy.with_name("reached.txt")
     reached.touch()
     variables = {RECORD: str(record), REACHED: str(reached)}
-    with ThreadPoolExecutor(jobs) as pool:
-        baseline = pool.submit(copies.run_pytest, copy, f"-p{__package__}.recording", *tests, **variables)
-        commented = pool.submit(copies.run_pytest, control, *tests)
-    _require(baseline.result(), "tests fail with nothing disabled; run `make regenerate`, or repair them")
-    _require(commented.result(), f"a comment in {copies.PINNED_FILE} fails tests, so the pin is not held")
+    _require(
+        copies.run_pytest(copy, f"-p{__package__}.recording", *tests, **variables),
+        "tests fail with nothing disabled: run `make regenerate`, repair them, or see that the pin is held",
+    )
     return sorted(tuple(json.loads(line)) for line in record.read_bytes().splitlines())
 
 
 def _outcomes(copy: Path, sites: list[Site], tests: tuple[str, ...], jobs: int) -> dict[str, list[str]]:
-    record = _baseline_and_control(copy, tests, jobs)
-    click.echo(f"the baseline and the comment-only control survive {len(record):,} tests")
+    record = _baseline(copy, tests)
+    click.echo(f"the comment-only control survives {len(record):,} tests")
     reaching = {site.key: [test for _, test, reached in record if site.key in reached] for site in sites}
     plan = copy.with_name("plan.json")
     seconds = {test: taken for taken, test, _ in record}
@@ -75,6 +70,15 @@ def _chosen(sites: list[Site], paths: tuple[Path, ...]) -> list[Site]:
             raise Stop(f"there is no rejection site in {path}")
         chosen |= within
     return [site for site in sites if site in chosen]
+
+
+def _lasting_names(sites: list[Site]) -> dict[str, str]:
+    """For each site's key, a name that outlives edits to other lines."""
+    seen, names = Counter[str](), {}
+    for site in sites:
+        seen[name := f"{site.file}: {site.code}"] += 1
+        names[site.key] = f"{name} ({seen[name]})"
+    return names
 
 
 def _describe(site: Site) -> str:
@@ -101,17 +105,26 @@ def _report(sites: list[Site], outcomes: dict[str, list[str]]) -> int:
 @click.option("--tests", multiple=True, help="A test file or folder, in place of all the tests.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count() or 1, help="Processes to run at once.")
 @click.option("--list", "list_only", is_flag=True, help="Print the sites and run nothing.")
+@click.option(
+    "--results", type=click.Path(path_type=Path), help="Keep outcomes here, and try no killed site again."
+)
 @save_option
 def main(
-    paths: tuple[Path, ...], only: bool, tests: tuple[str, ...], jobs: int, list_only: bool, save: bool
+    paths: tuple[Path, ...],
+    only: bool,
+    tests: tuple[str, ...],
+    jobs: int,
+    list_only: bool,
+    results: Path | None,
+    save: bool,
 ) -> None:
     """Disable each rejection in turn, in a copy of the tree, and require some test to fail.
 
-    Exits with 1 if a mutant is not killed, and with 2 if the baseline or the control fails.
+    Exits with 1 if a mutant is not killed, and with 2 if the control fails.
     """
     if only != bool(paths):
         raise click.UsageError("--only and PATHS go together")
-    require_whole(save, only, tests)
+    require_whole(save, only, tests and not results)
     start = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         copy = copies.plain_copy(ROOT, Path(folder).resolve())
@@ -125,7 +138,13 @@ def main(
         for test, reason in copies.LEFT_OUT.items():
             click.echo(f"left out {test}: {reason}")
         copies.make_switchable(copy, texts)
-        killed = _report(sites, _outcomes(copy, sites, tests, jobs))
+        names = _lasting_names(every_site)
+        known = json.loads(results.read_bytes()) if results and results.exists() else {}
+        waiting = [site for site in sites if known.get(names[site.key], [""])[0] != KILLED]
+        known |= {names[key]: outcome for key, outcome in _outcomes(copy, waiting, tests, jobs).items()}
+    if results:
+        results.write_text(json.dumps(known), encoding="utf-8")
+    killed = _report(sites, {site.key: known[names[site.key]] for site in sites})
     click.echo(f"took {time.perf_counter() - start:.0f} s")
     if save:
         counts = {"statements": kinds[STATEMENT], "keywords": kinds[KEYWORD]}

@@ -12,6 +12,11 @@ from tools.disable_rejections import switch
 from tools.disable_rejections.names import REACHED, RECORD
 
 
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """A browser does not start under the cap on a fork's memory."""
+    items[:] = [item for item in items if "browser" not in getattr(item, "fixturenames", ())]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
     log = Path(os.environ[REACHED])
