@@ -12,5 +12,6 @@ def record_page(request: Request, template: str, name: str, **values: Any) -> Re
     """`template` extends `web/record.html`."""
     state, member = request.app.state, request.state.member
     heading = state.workbench.records.heading(member.organization, name)
+    values["standing_of_run"] = partial(state.hunts.standing, member, name)
     head = {"name": name, "record_heading": heading, "is_idle": not state.hunts.is_running(member, name)}
     return page(request, template, heading.title, **head, **values)
