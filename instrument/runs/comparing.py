@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from instrument.core.files import StrPath
 from instrument.core.findings import Refusal, clip
 from instrument.core.sealed import DIGEST_WARNING
+from instrument.readers.zipped_record import as_folder
 from instrument.runs.run_report import ERROR_STATES
 from instrument.runs.statistics import difference_interval, mean_difference
 from instrument.runs.stored_run import StoredRun, open_run
@@ -51,7 +53,8 @@ class _Side:
 
 def compare(first: StrPath, second: StrPath | None = None, *, workers: Sequence[str] = ()) -> Comparison:
     """Compare two runs, or two workers of one. The difference is the second's rate less the first's."""
-    return compare_runs(open_run(first), None if second is None else open_run(second), workers)
+    with as_folder(first) as one, nullcontext() if second is None else as_folder(second) as other:
+        return compare_runs(open_run(one), None if other is None else open_run(other), workers)
 
 
 def compare_runs(first: StoredRun, second: StoredRun | None, workers: Sequence[str]) -> Comparison:

@@ -1,6 +1,5 @@
 """The kinds of record: how each is opened, what it is called, and its result in a few words."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +15,6 @@ from instrument.web.runs.paged_run import PagedRun
 from instrument.web.uploaded.evaluating import open_upload
 from instrument.web.uploaded.upload_record import as_upload
 
-# What `uploads.saved` puts before a file's own name.
-_ROLE = re.compile(r"\A(?:bank|responses-\d+)-")
 _NAMES_WIDTH, _FIRST_NAME_WIDTH = 60, 40
 
 Opened = Hunt | PagedRun | Audit | Judgement
@@ -45,10 +42,6 @@ class Kind:
     """Otherwise it holds uploads, which are judged when it is opened."""
 
 
-def _as_uploaded(name: str) -> str:
-    return _ROLE.sub("", name)
-
-
 def _few(names: Sequence[str]) -> str:
     """All of them if they fit on a line, and otherwise the first."""
     joined = ", ".join(names)
@@ -60,8 +53,8 @@ def _few(names: Sequence[str]) -> str:
 def _run_subject(record: Fields) -> Subject:
     """The first release stored no names of files."""
     files, models = record["options"].get("files", {}), list(record["summary"]["workers"])
-    responses = [_as_uploaded(name) for name in files.get("responses", ())]
-    bank = [_as_uploaded(files["bank"])] if files.get("bank") else []
+    responses = list(files.get("responses", ()))
+    bank = [files["bank"]] if files.get("bank") else []
     return Subject(" on ".join([_few(responses or models), *bank]), [*responses, *bank], models)
 
 

@@ -34,6 +34,14 @@ def test_report_and_replay_are_those_of_the_folder(name, inside, tmp_path):
     assert all(each.file is None or each.file.startswith(str(file)) for each in done.findings)
 
 
+def test_zipped_runs_are_compared(tmp_path):
+    folder, workers = STORED / "run", ["steady", "shaky"]
+    file = packed(folder, tmp_path / "x.zip")
+    assert instrument.compare(file) == instrument.compare(folder)
+    expected = instrument.compare(folder, folder, workers=workers)
+    assert instrument.compare(file, file, workers=workers) == expected
+
+
 def test_a_hunt_is_regressed_and_its_case_shown(tmp_path):
     file = packed(STORED / "agent", tmp_path / "x.zip")
     assert [each.result for each in instrument.regress(file, "corrected").retests] == ["fixed_on_case"]

@@ -72,7 +72,9 @@ def test_records_are_found_and_renamed_in_a_browser(site):
     client = site.client()
     run, _, _ = client.run(RESPONSES), audit(client), client.hunt()
     site.go("/")
-    site.keeps_showing("steady", "100.0%", "1 wrong key of", "1 failure proved", "operator", "3 records")
+    site.keeps_showing(
+        "steady", "100.0%", "is wrong, of 8 items", "1 failure proved", "operator", "3 records"
+    )
     site.look("records")
     site.click("Runs 1")
     site.page.get_by_label("Search the records").fill("SHAKY")
