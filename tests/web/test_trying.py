@@ -35,9 +35,9 @@ def test_a_viewer_tries_a_long_response(site):
 
 def test_a_result_is_its_members_own(app):
     viewer = Client(app, "viewer")
-    address = viewer.post("/try", key="B", response="It is Paris.", choices="Rome\r\nParis\r\n")
+    address = viewer.post("/try", key="B", response="The answer is Paris.", choices="Rome\r\nParis\r\n")
     assert "<p>Correct</p>" in viewer.get(address.headers["location"]).text
-    assert "It is Paris" not in Client(app, "operator").get(address.headers["location"]).text
+    assert "is Paris" not in Client(app, "operator").get(address.headers["location"]).text
 
 
 @pytest.mark.parametrize(
