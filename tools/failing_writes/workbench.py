@@ -51,7 +51,7 @@ def _starts(old: Tree, now: Tree) -> bool:
 
 def _upload(kind: str) -> None:
     from instrument.web.people.accounts import Member
-    from instrument.web.runs.grading import GradingUploads, grade
+    from instrument.web.runs.grading import GradingOptions, GradingUploads, grade
     from instrument.web.uploaded.receiving import receive
     from instrument.web.uploads import staged
     from instrument.web.workbench import Workbench
@@ -63,7 +63,7 @@ def _upload(kind: str) -> None:
             receive(folder, kind, {"data": [keys]}, {})
     else:
         responses = "r.jsonl", io.BytesIO(b'{"id": "a", "response": "2"}\n')
-        grade(bench, member, GradingUploads(keys, [responses], None))
+        grade(bench, member, GradingUploads(keys, [responses], None), GradingOptions(), {}, after_files=True)
 
 
 def _records_open(old: Tree, now: Tree) -> bool:
