@@ -60,7 +60,8 @@ class Figure:
 
     def is_too_coarse(self, true: Fraction) -> bool:
         """Whether these places would show `true` as zero, or a fraction of one as a whole number."""
-        return abs(true) > 0 and (abs(true) * 2 * 10**self.places <= 1 or (not self.places and abs(true) < 1))
+        may_show_as_zero: bool = abs(true) * 2 * 10**self.places <= 1
+        return true != 0 and (may_show_as_zero or (not self.places and abs(true) < 1))
 
     def agrees_rescaled(self, true: Fraction) -> bool:
         """Whether this may be right in another unit. Zero is the same in all."""

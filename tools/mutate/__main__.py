@@ -37,10 +37,11 @@ def _mutants(paths: list[Path], jobs: int) -> list[Mutant]:
 
 
 def _equivalents() -> set[tuple[str, ...]]:
-    listed = tomllib.loads(Path(__file__).with_name("equivalent.toml").read_text(encoding="utf-8"))
+    files = Path(__file__).with_name("equivalent").glob("*.toml")
     return {
         (CHECKER + each["file"], each["function"], *change)
-        for each in listed["same"]
+        for file in files
+        for each in tomllib.loads(file.read_text(encoding="utf-8"))["same"]
         for change in each["changes"]
     }
 
@@ -99,7 +100,7 @@ def main(
 ) -> None:
     """Mutate PATHS, or what [tool.mutmut] names. Run it from the project's root.
 
-    Exits with 1 if under 95% are killed, or if a survivor in the checker is not in equivalent.toml.
+    Exits with 1 if under 95% are killed, or if a survivor in the checker is not listed in equivalent/.
     """
     require_whole(save, paths, tests, survivors)
     start = time.perf_counter()

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import instrument
 from tools.fuzz.model import Reader, Target, samples, text_of, texts
@@ -10,7 +11,7 @@ from tools.fuzz.oracle import require
 _OPTIONS = ("Paris", "12", "\\frac{1}{2}", "None of these")
 
 
-def _checked(key: str, response: str, **options: object) -> bool:
+def _checked(key: str, response: str, **options: Any) -> bool:
     result = instrument.check(key, response, **options)
     require(not result.own_fault, "own-fault", result.reason)
     require(not result.span or 0 <= result.span[0] <= result.span[1] <= len(response), "span-outside", result)
