@@ -140,6 +140,15 @@ def _workbench() -> bool:
     return shown == dict.fromkeys(("run", "agent", "physics", "audit"), 200)
 
 
+def _uploads() -> bool:
+    from instrument.web.uploaded.evaluating import open_upload
+
+    folders = (STORED / "v2" / "uploads" / kind for kind in ("audit", "judgement"))
+    audit, judgement = (open_upload(folder).to_json() for folder in folders)
+    of_audit = audit["files"][0]["file"], audit["files"][0]["fields"]["key"], audit["counts"]["wrong"]
+    return of_audit == ("my sums.csv", "checked", 1) and judgement["rules"][0]["failed"] == 1
+
+
 def _label() -> bool:
     from instrument.web.record_labels import Labels
 
@@ -222,6 +231,7 @@ SAMPLES: dict[str, Callable[[], bool]] = {
     "judged transcripts": _judged,
     "workbench": _workbench,
     "label of a record": _label,
+    "uploads for an audit and a judgement": _uploads,
 }
 
 

@@ -40,8 +40,8 @@ def headline(audit: Audit) -> Headline:
         of_all = len(audit.sources) == 1
         return Headline("bad", f"No key could be checked, of {items}" if of_all else _IDLE_FILE)
     if audit.awaiting_review:
-        waiting = f"{audit.awaiting_review:,} {'waits' if audit.awaiting_review == 1 else 'wait'} for review"
-        return Headline("bad" if audit.cause else "warn", f"{_none_wrong(audit)}, but {waiting}, of {items}")
+        waiting = f"{audit.awaiting_review:,} of {items} {'waits' if audit.awaiting_review == 1 else 'wait'}"
+        return Headline("bad" if audit.cause else "warn", f"{_none_wrong(audit)}, but {waiting} for review")
     if not verified and not audit.counts[Outcome.WRONG]:
         return Headline("bad" if audit.cause else "warn", f"No key was verified, of {items}")
     if verified == audit.items:
@@ -52,7 +52,7 @@ def headline(audit: Audit) -> Headline:
 
 def _wrong(audit: Audit) -> str | None:
     """Of what is not waived. A wrong step of a solution does not make its key wrong."""
-    errors = {cause.code: rows for cause, rows in audit.causes.items() if cause.severity is Severity.ERROR}
+    errors = [cause.code for cause in audit.causes if cause.severity is Severity.ERROR]
     if not errors:
         return None
     count = audit.counts[Outcome.WRONG]

@@ -93,7 +93,8 @@ def trying_page(request: Request, member: Caller, result: str = "") -> Response:
     values = {"tried": False, "is_forgotten": bool(result), "asked": Asked(key="", response="")}
     if isinstance(tried := request.app.state.mementos.get(member.id, result), _Tried):
         checked, response = tried.checked, str(tried.asked.response)
-        values |= verdict(checked)._asdict() | {
+        values |= {
+            "said": verdict(checked),
             "tried": True,
             "asked": tried.asked,
             "readings": readings(checked),

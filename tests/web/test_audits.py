@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from pkgutil import resolve_name
+from unittest.mock import Mock
 
 import pytest
 
@@ -128,3 +130,19 @@ def test_a_changed_upload_is_never_a_result(app, tmp_path):
     for files in ([], [file | {"sha256": "0"}], [file | {"file": f"../{name}/{file['file']}"}]):
         write_json(folder / "record.json", record | {"files": files})
         assert client.get(f"/records/{name}").status_code == 409
+
+
+def test_the_evidence_that_a_manifest_names_is_not_read(app, tmp_path, monkeypatch):
+    (outside := tmp_path / "outside.json").write_text("{}")
+    manifest = read_json(FIXTURES / "two-register" / "manifest.json")
+    manifest["provenance"]["evidence"] = [
+        {"path": path, "sha256": "0" * 64} for path in (str(outside), "../../../outside.json")
+    ]
+    client = Client(app, "operator")
+    openers = {name: Mock(wraps=resolve_name(name)) for name in ("builtins.open", "io.open", "os.open")}
+    for name, opener in openers.items():
+        monkeypatch.setattr(name, opener)
+    name = audit(client, {"data": ("bank.json", json.dumps(manifest))})
+    assert client.get(f"/api/v1/records/{name}").json()["counts"]["verified"] == len(manifest["items"])
+    opened = str([each.call_args_list for each in openers.values()])
+    assert "data-bank.json" in opened and outside.name not in opened

@@ -9,7 +9,7 @@ from tests.web.clients import Client
 
 
 def test_a_viewer_tries_a_long_response(site):
-    response = "Let me think <again>.\n" * 6000 + "So it is \\boxed{0.75}, I hope."
+    response = ("Let me think <again>. " * 60 + "\n") * 100 + "So it is \\boxed{0.75}, I hope."
     site.sign_in("viewer")
     site.click("Try")
     site.fill(Key="3/4")
@@ -27,6 +27,7 @@ def test_a_viewer_tries_a_long_response(site):
     site.fill(Tolerance="0.001")
     site.click("Check")
     site.shows("Incorrect", "exact")
+    assert site.page.locator(".result").evaluate("it => getComputedStyle(it).borderLeftStyle") == "solid"
     site.look("try")
     site.restart()
     site.page.reload()
