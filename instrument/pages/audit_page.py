@@ -3,11 +3,10 @@
 from typing import Any, NamedTuple
 
 from instrument.audit.results import Audit
-from instrument.core.findings import Severity, has_error
+from instrument.core.findings import Severity, counted, has_error
 from instrument.datasets.row_verdicts import Outcome
 from instrument.pages.audit_causes import grouped
 from instrument.pages.audits import meaning, tally
-from instrument.pages.terminal import counted
 
 GRAVEST_FIRST = (Outcome.WRONG, Outcome.REVIEW, Outcome.UNCHECKED, Outcome.VERIFIED)
 _IDLE_FILE = "In one of the files, no key could be checked"

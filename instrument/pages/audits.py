@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from instrument.audit.results import MEANING, Audit
 from instrument.banks.language_registry import pairing_for
-from instrument.core.findings import Finding, Severity, has_error
+from instrument.core.findings import Finding, Severity, counted, has_error
 from instrument.datasets.entries import Source
 from instrument.datasets.row_verdicts import Outcome
 from instrument.pages.audit_causes import Group, grouped
 from instrument.pages.banks import sealed_lines
-from instrument.pages.terminal import counted, finding_lines, plain, refusal_lines, styled
+from instrument.pages.terminal import finding_lines, plain, refusal_lines, styled
 
 if TYPE_CHECKING:
     from instrument.audit.importing import Imported

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from instrument.core.findings import has_error
-from instrument.pages.terminal import counted, finding_lines, plain, refusal_lines, styled, table_lines
+from instrument.core.findings import counted, has_error
+from instrument.pages.terminal import finding_lines, plain, refusal_lines, styled, table_lines
 
 if TYPE_CHECKING:
     from instrument.banks.damage import Damage

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from instrument.core.findings import clip
-from instrument.pages.terminal import counted, note_lines, plain, table_lines
+from instrument.core.findings import clip, counted
+from instrument.pages.terminal import note_lines, plain, table_lines
 from instrument.runs.comparing import Comparison
 
 _LISTED = 20

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from instrument.pages.terminal import counted, finding_lines, refusal_lines, styled
+from instrument.core.findings import counted
+from instrument.pages.terminal import finding_lines, refusal_lines, styled
 
 if TYPE_CHECKING:
     from instrument.gate.counts import GateResult

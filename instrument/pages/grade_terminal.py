@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from instrument.core.findings import has_error
+from instrument.core.findings import counted, has_error
 from instrument.pages.run_reading import roles_text
-from instrument.pages.terminal import counted, finding_lines, plain, refusal_lines, styled, table_lines
+from instrument.pages.terminal import finding_lines, plain, refusal_lines, styled, table_lines
 
 if TYPE_CHECKING:
     from instrument.core.replays import Replay

@@ -3,7 +3,8 @@
 from dataclasses import astuple
 from typing import TYPE_CHECKING
 
-from instrument.pages.terminal import counted, finding_lines, plain, styled, table_lines
+from instrument.core.findings import counted
+from instrument.pages.terminal import finding_lines, plain, styled, table_lines
 
 if TYPE_CHECKING:
     from instrument.banks.holdout.adjudication import Adjudicated

@@ -12,9 +12,10 @@ import jinja2
 from markupsafe import Markup
 
 from instrument.core.files import StrPath
+from instrument.core.findings import counted
 from instrument.core.outputs import Outputs
 from instrument.pages import hunt_charts, hunt_content
-from instrument.pages.terminal import counted, state_word
+from instrument.pages.terminal import state_word
 
 TEMPLATES = Path(__file__).with_name("templates")
 # Control and direction characters could hide or reorder supplied text.

@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from instrument.core.findings import clip
+from instrument.core.findings import clip, counted
 from instrument.core.intervals import wilson_interval
 from instrument.hunts.exhibits import Check, Story, Turn
 from instrument.hunts.interface import Domain
 from instrument.hunts.models.terms import MODEL
 from instrument.hunts.stored_hunt import Hunt, Stopped
 from instrument.hunts.trials import Case, Evidence, Outcome, Phase, Rate, TargetId, Trial
-from instrument.pages.terminal import counted
 
 PHASES = {
     Phase.EXPLORE: "exploring",

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from instrument.core.findings import counted
 from instrument.hunts.transcripts.failure_rates import FailureRate
 from instrument.hunts.transcripts.judging import Judgement
-from instrument.pages.terminal import counted, finding_lines, plain, styled, table_lines
+from instrument.pages.terminal import finding_lines, plain, styled, table_lines
 
 IMPORTED = "The evidence is imported, not observed: it is only as true as the files are."
 ERRORS_APART = "A rate is among the transcripts that decide its rule: an error is no pass."

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from instrument.core.files import StrPath, file_names
-from instrument.core.findings import clip
+from instrument.core.findings import clip, counted
 from instrument.core.outputs import Outputs
 from instrument.hunts.exhibits import json_cell
 from instrument.hunts.transcripts.judging import JudgedTranscript, Judgement, judge
 from instrument.hunts.trials import Outcome
 from instrument.pages import hunt_judged
 from instrument.pages.html import write_page
-from instrument.pages.terminal import counted
 
 _SHOWN_CHARACTERS = 300
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Any
 
-from instrument.core.findings import Finding
+from instrument.core.findings import Finding, counted
 from instrument.pages.run_tables import Table, accuracy_table, difficulty_table, slice_table, states_table
-from instrument.pages.terminal import counted, state_word
+from instrument.pages.terminal import state_word
 from instrument.runs.model import State
 from instrument.runs.run_report import PublishedReport, RunReport
 

@@ -2,17 +2,9 @@
 
 from collections.abc import Iterator
 
-from instrument.core.findings import clip
+from instrument.core.findings import clip, counted
 from instrument.pages.run_content import FLAGS, Card, Content, content
-from instrument.pages.terminal import (
-    counted,
-    finding_lines,
-    note_lines,
-    plain,
-    state_word,
-    styled,
-    table_lines,
-)
+from instrument.pages.terminal import finding_lines, note_lines, plain, state_word, styled, table_lines
 from instrument.runs.run_report import PublishedReport, RunReport
 
 _LISTED = 20

@@ -1,7 +1,8 @@
 """The terminal view of `bank strength`."""
 
 from instrument.banks.strength import CAVEAT, OUTCOMES, Strength, SuiteStrength
-from instrument.pages.terminal import counted, finding_lines, plain, styled, table_lines
+from instrument.core.findings import counted
+from instrument.pages.terminal import finding_lines, plain, styled, table_lines
 
 _LEGEND = (
     "killed: a pair got a wrong value. trapped: none did, but a run divided by zero, read an unset register,",

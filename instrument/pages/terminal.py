@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from instrument.core.findings import Finding
-from instrument.core.findings import counted as counted
+from instrument.core.findings import Finding, counted
 
 _STYLES = {"error": "1;31", "review": "1;33", "note": "1;36", "good": "1;32", "bold": "1", "dim": "2"}
 _EXCERPT_WIDTH = 100

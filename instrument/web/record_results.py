@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from instrument.audit.results import Audit
+from instrument.core.findings import counted
 from instrument.datasets.row_verdicts import Outcome
 from instrument.hunts.stored_hunt import Hunt, Stopped
 from instrument.hunts.transcripts.judging import Judgement
 from instrument.pages import audit_page, judged_page
-from instrument.pages.terminal import counted
 from instrument.web.runs.paged_run import PagedRun
 
 
