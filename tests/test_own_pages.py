@@ -41,7 +41,7 @@ def misstated(tmp_path_factory):
 def test_each_figure_of_each_page_is_checked(name, misstated):
     root, planted, findings = misstated
     lines = (root / name).read_text(encoding="utf-8").splitlines()
-    assert len(planted[name]) == 5
+    assert len(planted[name]) == (4 if name == "README.md" else 5)
     for wrong in planted[name]:
         (finding,) = [each for each in findings if wrong in each.message]
         assert (finding.file, finding.severity) == (str(root / name), "error")

@@ -61,9 +61,9 @@ class Phrase:
 
     def fragments(self, found: Sequence[Figure], prose: Prose) -> Iterator[Figure]:
         """The figures of an occurrence that may belong to something outside the phrase."""
-        for figure, before in zip(found, self.literals, strict=False):
+        for figure, lead in zip(found, self.literals, strict=False):
             # It may be a citation, as in `scores [12]`.
-            if not prose.text.endswith(before, 0, figure.start) or (not before and prose.is_enclosed(figure)):
+            if not prose.text.endswith(lead, 0, figure.start) or (not lead and prose.is_enclosed(figure)):
                 yield figure
         first, last = found[0], found[-1]
         before = _TIE_BEFORE.search(prose.text, max(first.start - 5, 0), first.start)

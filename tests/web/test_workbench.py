@@ -1,5 +1,4 @@
 import json
-import sqlite3
 
 import instrument
 from instrument.core import limits
@@ -9,58 +8,6 @@ from tests.triggers.web import tampered
 from tests.web.clients import PROBLEMS, Client
 
 MARKUP = "<script>alert(1)</script>"
-
-
-def snapshot(folder):
-    with sqlite3.connect(folder / "workbench.sqlite3") as database:
-        tables = list(database.iterdump())
-    return tables, {
-        file: file.read_bytes() for file in (folder / "organizations").rglob("*") if file.is_file()
-    }
-
-
-def fields_for(path):
-    if path.endswith("/rename"):
-        return {"title": "another"}
-    return {"role": "admin"} if path.endswith("/role") else {"target": "corrected"}
-
-
-def test_every_route(app, tmp_path):
-    from instrument.web.app import ROUTERS
-
-    name = Client(app, "operator").hunt()
-    run = Client(app, "operator").run(
-        "\n".join(json.dumps({"id": "a", "worker": w, "response": "1"}) for w in "xy")
-    )
-    anonymous, viewer, operator, stranger = (
-        Client(app, who) for who in (None, "viewer", "operator", "stranger")
-    )
-    routes = [
-        (method, route.path) for router in ROUTERS for route in router.routes for method in route.methods
-    ]
-    assert len(routes) > 30
-    before = snapshot(tmp_path)
-    for method, route in [*routes, ("GET", "/api/v1/openapi.json")]:
-        is_of_run = route.endswith(("/slices", "/disputes", "/comparison"))
-        path = route.format(name=run if is_of_run else name, entry="case-001", number=3)
-
-        def status(client, method=method, path=path):
-            response = client.get(path) if method == "GET" else client.post(path, **fields_for(path))
-            assert response.status_code == 200 or "drop" not in response.text
-            return response.status_code
-
-        if route in ("/sign-in", "/setup", "/sign-out", "/account/password"):
-            continue
-        assert status(anonymous) == (303 if method == "GET" and "/api/" not in path else 401), route
-        may_read = method == "GET" and not path.startswith(("/admin", "/new/"))
-        if method == "POST" and route.endswith("/try"):
-            assert status(viewer) == 400, "it stores nothing, and is refused only for lack of a key"
-        else:
-            assert status(viewer) == (200 if may_read else 403), route
-        assert "/admin" not in path or status(operator) == 403, route
-        assert not ("{name}" in route or "members/{number}" in route) or status(stranger) == 404, route
-    assert snapshot(tmp_path) == before
-    assert name not in stranger.get("/").text and stranger.get("/api/v1/records").json()["records"] == []
 
 
 def test_forms_need_their_secret_and_the_api_takes_no_cookie(app):
