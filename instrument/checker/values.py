@@ -17,8 +17,9 @@ from itertools import islice
 from .numeric.allowance import FIRST_PRECISION, MAX_PRECISION, Allowance, Doubt, Exhausted, Undefined
 from .numeric.complexes import Complex, Complexes, Value, parts
 from .numeric.findings import Examiner, Finding, bits_short, show_point
+from .numeric.intervals import Interval
 from .numeric.points import Point, Points
-from .numeric.reals import Interval, Reals, fraction, sign
+from .numeric.reals import Reals, fraction, sign
 from .numeric.survey import Survey, Tree, never_negative
 from .numeric.trees import Evaluation
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from .allowance import MAX_EXPONENT_BITS, Doubt, Undefined
-from .reals import HALF, ONE, TWO, ZERO, Interval, Real, Reals, bits, fraction, sign
+from .intervals import Interval
+from .reals import HALF, ONE, OUT_OF_RANGE, TWO, ZERO, Real, Reals, bits, fraction, sign
 
 # A float finds a whole root of up to this many bits, whatever the machine's last digits are.
 MAX_GUESSED_BITS = 40
@@ -41,10 +42,10 @@ class Complexes:
         self.real_only = real_only
 
     def add(self, *terms: Value) -> Value:
-        real, imaginary = zip(*map(parts, terms), strict=True)
+        real = self.reals.add(*[parts(term)[0] for term in terms])
         if Complex not in map(type, terms):
-            return self.reals.add(*real)
-        return from_parts(self.reals.add(*real), self.reals.add(*imaginary))
+            return real
+        return from_parts(real, self.reals.add(*[parts(term)[1] for term in terms]))
 
     def negate(self, z: Value) -> Value:
         if isinstance(z, Complex):
@@ -85,15 +86,18 @@ class Complexes:
         return reals.ln(z)
 
     def log(self, base: Value, z: Value) -> Value:
-        if sign(parts(base)[0]) == 1 and isinstance(base, Fraction) and isinstance(z, Fraction) and z > 0:
+        if isinstance(base, Fraction) and isinstance(z, Fraction) and sign(base) == sign(z) == 1:
             exponent = self._exact_log(base, z)
             if exponent is not None:
                 return exponent
         return self.divide(self.ln(z), self.ln(base))
 
     def power(self, base: Value, exponent: Value) -> Value:
-        if isinstance(exponent, tuple) and exponent[0] == exponent[1] and sign(parts(base)[0]) != 1:
-            exponent = fraction(exponent[0])
+        if isinstance(exponent, tuple) and sign(parts(base)[0]) != 1:
+            # Such a base may have a power only because the exponent is exactly some fraction.
+            low, high = exponent
+            if low == high:
+                exponent = fraction(low)
         if isinstance(exponent, Fraction):
             return self._rational_power(base, exponent)
         if base == ZERO and sign(parts(exponent)[0]) == 1:
@@ -130,7 +134,7 @@ class Complexes:
         if base in (UNIT, Complex(ZERO, -ONE)):
             n %= 4
         if n.bit_length() > MAX_EXPONENT_BITS:
-            raise Doubt("a value is too large or too small")
+            raise Doubt(OUT_OF_RANGE)
         result: Value = ONE
         for digit in f"{abs(n):b}":
             result = self.multiply(result, result)
@@ -145,17 +149,16 @@ class Complexes:
             top, bottom = _whole_root(x.numerator, index), _whole_root(x.denominator, index)
             if top is not None and bottom is not None:
                 return Fraction(top, bottom)
-        if index == 2:
-            return reals.sqrt(x)
-        if isinstance(x, tuple) and sign(x) is None:
+        if index > 2 and isinstance(x, tuple) and sign(x) is None:
             return x[0], self._largest_root(x, index)[1]
-        return reals.exp(reals.divide(reals.ln(x), Fraction(index)))
+        return _enclosed_root(reals, x, index)
 
     def _largest_root(self, x: Interval, index: int) -> Interval:
         """The root of the size of the end of x that is farther from 0."""
         far = self.reals.interval(self.reals.absolute(x))[1]
-        inner = Complexes(Reals(self.reals.precision, self.reals.allowance), real_only=True)
-        return inner.reals.interval(inner._root((far, far), index))
+        # That end is only a bound. It says nothing of the expression, so its root is not recorded.
+        inner = Reals(self.reals.precision, self.reals.allowance)
+        return inner.interval(_enclosed_root(inner, (far, far), index))
 
     def _root_near_zero(self, x: Real, index: int) -> Value:
         if index % 2 == 0 and self.real_only:
@@ -195,10 +198,14 @@ class Complexes:
         self.reals.spend(3 * self.reals.function_price)
         low, high = map(fraction, self.reals.interval(real))
         nearest = ((low + high) / 2).limit_denominator(MAX_DISGUISED_DENOMINATOR)
-        if low <= nearest <= high and (
-            nearest.denominator % 2 or (high - low) * nearest.denominator > 2**-64
-        ):
+        # Where the bounds are this wide, an even denominator may have an odd one beside it.
+        wide = (high - low) * nearest.denominator > 2**-64
+        if low <= nearest <= high and (nearest.denominator % 2 or wide):
             raise Doubt("a negative number is raised to what may be a fraction with an odd denominator")
+
+
+def _enclosed_root(reals: Reals, x: Real, index: int) -> Real:
+    return reals.sqrt(x) if index == 2 else reals.exp(reals.divide(reals.ln(x), Fraction(index)))
 
 
 def _whole_root(n: int, index: int) -> int | None:

@@ -10,8 +10,9 @@ from mpmath import libmp
 
 from .allowance import FIRST_PRECISION, MAX_PRECISION, Allowance, Doubt, Undefined
 from .complexes import Complex, Complexes, Value, parts
+from .intervals import Float, Interval, magnitude, rounded
 from .points import Point
-from .reals import Float, Interval, Reals, bits, magnitude, rounded, sign
+from .reals import Reals, bits, sign
 from .survey import Survey, Tree
 from .trees import Choices, Evaluation
 

@@ -11,7 +11,8 @@ from functools import cache
 from mpmath import libmp
 
 from .allowance import MAX_EXPONENT_BITS, Doubt, Undefined
-from .reals import DOWN, HALF, ONE, TWO, UP, ZERO, Float, Interval, Real, Reals, fraction, magnitude, sign
+from .intervals import DOWN, UP, Float, Interval, magnitude, spread
+from .reals import HALF, ONE, OUT_OF_RANGE, TWO, ZERO, Real, Reals, fraction, sign
 
 # So many terms reach about so many bits.
 MAX_TERMS = 100
@@ -22,9 +23,11 @@ MAX_FACTORS = 64
 
 def whole_number(x: Real) -> int | None:
     if isinstance(x, tuple):
-        if x[0] != x[1] or x[0][2] < 0:
+        low, high = x
+        # A mantissa is odd, so a negative exponent leaves a fraction.
+        if low != high or low[2] < 0:
             return None
-        x = fraction(x[0])
+        x = fraction(low)
     return x.numerator if x.denominator == 1 else None
 
 
@@ -64,17 +67,23 @@ def binomial(reals: Reals, top: Real, bottom: Real) -> Real:
         for step in range(k):
             falling = reals.multiply(falling, reals.subtract(top, Fraction(step)))
         return reals.divide(falling, Fraction(math.factorial(k)))
+    if n is not None and n < 0 and _holds_whole_number(bottom):
+        raise Doubt("a binomial of a negative whole number is taken at what may be a whole number")
     numerator, rest = factorial(reals, top), reals.subtract(top, bottom)
-    if (whole_number(rest) or 0) < 0:
+    if whole_number(rest) is not None and sign(rest) == -1:
         return ZERO
     return reals.divide(numerator, reals.multiply(factorial(reals, bottom), factorial(reals, rest)))
+
+
+def _holds_whole_number(x: Real) -> bool:
+    return isinstance(x, tuple) and libmp.mpf_ge(libmp.mpf_floor(x[1]), x[0])
 
 
 def _gamma(reals: Reals, z: Interval) -> Real:
     if sign(z) != 1:
         raise Doubt("a factorial is taken of what may be a negative whole number")
     if magnitude(z) > MAX_EXPONENT_BITS:
-        raise Doubt("a value is too large or too small")
+        raise Doubt(OUT_OF_RANGE)
     precision = reals.precision
     if precision > MAX_BITS:
         raise Doubt(f"a factorial is not computed to more than {MAX_BITS} bits")
@@ -111,15 +120,14 @@ def _series(z: Interval, terms: int, precision: int) -> Interval:
     *used, left_out = _coefficients(MAX_TERMS)[:terms]
     total = 0
     for coefficient in reversed(used):
-        total = (total << 2 * precision) // square + (
-            coefficient.numerator << precision
-        ) // coefficient.denominator
+        in_units = (coefficient.numerator << precision) // coefficient.denominator
+        total = (total << 2 * precision) // square + in_units
     total = (total << precision) // low
     # Each step is out by less than 2 units, and the next shrinks that. The sum changes more slowly than z.
     error = 4 + (math.ceil(abs(left_out)) << precision) // (low >> precision) ** (2 * len(used) + 1)
-    drift = libmp.mpf_add(libmp.mpi_delta(z, precision), libmp.from_man_exp(error, -precision), precision, UP)
     middle = libmp.from_man_exp(total, -precision)
-    return libmp.mpf_sub(middle, drift, precision, DOWN), libmp.mpf_add(middle, drift, precision, UP)
+    at_low_end = spread((middle, middle), libmp.from_man_exp(error, -precision), precision)
+    return spread(at_low_end, libmp.mpi_delta(z, precision), precision)
 
 
 @cache

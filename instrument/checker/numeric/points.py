@@ -12,7 +12,7 @@ from itertools import count
 
 from mpmath import libmp
 
-from .reals import Float, Interval, magnitude
+from .intervals import Float, Interval, magnitude
 
 # Too many for anyone to find a seed that puts a point where they want it.
 RANDOM_BITS = 60

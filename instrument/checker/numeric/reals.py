@@ -1,9 +1,4 @@
-"""Real arithmetic in which every result is exact, or an interval that holds the true value.
-
-mpmath rounds +, *, /, whole powers and square roots outward. Its exp, log, atan, sin and cos only round an
-approximation, which may fall on the wrong side, so they are computed with spare bits and then widened.
-Its interval cosine and its gamma function are not used.
-"""
+"""Real arithmetic in which every result is exact, or an interval that holds the true value."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -11,23 +6,13 @@ from math import floor
 
 from mpmath import libmp
 
-from .allowance import MAX_EXACT_BITS, MAX_EXPONENT_BITS, MAX_PRECISION, Allowance, Doubt, Undefined
+from .allowance import MAX_EXACT_BITS, MAX_EXPONENT_BITS, Allowance, Doubt, Undefined
+from .intervals import Float, Interval, cos_sin_bounds, magnitude, pi_bounds, rising_bounds, rounded
 
-# mpmath's binary float: sign, mantissa, exponent, and the bits of the mantissa.
-Float = tuple[int, int, int, int]
-Interval = tuple[Float, Float]
 Real = Fraction | Interval
 
 ZERO, HALF, ONE, TWO = Fraction(0), Fraction(1, 2), Fraction(1), Fraction(2)
-DOWN, UP = libmp.round_floor, libmp.round_ceiling
-SPARE_BITS = 32
-
-# mpmath updates its memo of a constant in two steps, which a thread could see half done. Filled here past
-# any precision that we ask for, the memos are only read. The other caches in use gain whole entries.
-for _constant in (libmp.pi_fixed, libmp.ln2_fixed):
-    _constant(5 * MAX_PRECISION)
-libmp.e_fixed(2 * MAX_PRECISION)
-libmp.ln10_fixed(4 * MAX_EXPONENT_BITS)
+OUT_OF_RANGE = "a value is too large or too small"
 
 
 def bits(x: Fraction) -> int:
@@ -44,31 +29,10 @@ def sign(x: Real) -> int | None:
     return None
 
 
-def magnitude(x: Interval) -> int:
-    """The least m for which all of x, which is not just 0, is less than 2**m in size."""
-    low, high = x
-    if low[1] and high[1]:
-        return max(low[2] + low[3], high[2] + high[3])
-    return low[2] + low[3] if low[1] else high[2] + high[3]
-
-
 def fraction(x: Float) -> Fraction:
     if abs(x[2]) > MAX_EXACT_BITS:
-        raise Doubt("a value is too large or too small")
+        raise Doubt(OUT_OF_RANGE)
     return Fraction(*map(int, libmp.to_rational(x)))
-
-
-def rounded(x: Fraction, precision: int) -> Interval:
-    top, bottom = x.as_integer_ratio()
-    if bottom == 1 and top.bit_length() <= precision:
-        exact = libmp.from_int(top)
-        return exact, exact
-    shift = precision + bottom.bit_length() - top.bit_length()
-    units, rest = divmod(top << max(shift, 0), bottom << max(-shift, 0))
-    above = units + 1 if rest else units
-    return libmp.from_man_exp(units, -shift, precision, DOWN), libmp.from_man_exp(
-        above, -shift, precision, UP
-    )
 
 
 def _function_price(precision: int) -> int:
@@ -110,7 +74,7 @@ class Reals:
             return ZERO
         size = magnitude(x)
         if size.bit_length() > MAX_EXPONENT_BITS:
-            raise Doubt("a value is too large or too small")
+            raise Doubt(OUT_OF_RANGE)
         if sign(x) is None:
             self.met_zero = True
         elif size < self.smallest:
@@ -209,14 +173,14 @@ class Reals:
         return self.seen(libmp.mpi_sqrt((low, high), self.precision))
 
     def pi(self) -> Real:
-        return self.seen(self._widened(libmp.mpf_pi(self.precision + SPARE_BITS)))
+        return self.seen(pi_bounds(self.precision))
 
     def exp(self, x: Real) -> Real:
         if sign(x) == 0:
             return ONE
         x = self.interval(x)
         if magnitude(x) > MAX_EXPONENT_BITS:
-            raise Doubt("a value is too large or too small")
+            raise Doubt(OUT_OF_RANGE)
         self._note_small(x)
         return self._rising(libmp.mpf_exp, x)
 
@@ -251,32 +215,16 @@ class Reals:
         if magnitude(x) > self.precision:
             raise Doubt("an angle is too large")
         self.spend(self.function_price)
-        # Neither function changes faster than its argument.
-        width = libmp.mpi_delta(x, self.precision)
-        results = []
-        for at_low_end in libmp.mpf_cos_sin(x[0], self.precision + SPARE_BITS):
-            low, high = libmp.mpi_add(
-                self._widened(at_low_end), (libmp.mpf_neg(width), width), self.precision
-            )
-            low = libmp.fnone if libmp.mpf_lt(low, libmp.fnone) else low
-            high = libmp.fone if libmp.mpf_gt(high, libmp.fone) else high
-            # Where one of the two is small, the other is flat.
-            self._note_small((low, high))
-            results.append(self.seen((low, high)))
-        return results[0], results[1]
+        cos, sin = cos_sin_bounds(x, self.precision)
+        # Where one of the two is small, the other is flat.
+        self._note_small(cos)
+        self._note_small(sin)
+        return self.seen(cos), self.seen(sin)
 
     def _note_small(self, x: Interval) -> None:
         if sign(x):
             self.masking_bits += 2 * max(0, -magnitude(x))
 
     def _rising(self, function: Callable[[Float, int], Float], x: Interval) -> Real:
-        # No end has more bits than the precision. mpmath's log needs that: it takes a longer number just
-        # above 1/4 for one just above 1.
         self.spend(self.function_price)
-        low = self._widened(function(x[0], self.precision + SPARE_BITS))
-        high = low if x[0] == x[1] else self._widened(function(x[1], self.precision + SPARE_BITS))
-        return self.seen((low[0], high[1]))
-
-    def _widened(self, x: Float) -> Interval:
-        error = libmp.mpf_shift(libmp.mpf_abs(x), -self.precision)
-        return libmp.mpf_sub(x, error, self.precision, DOWN), libmp.mpf_add(x, error, self.precision, UP)
+        return self.seen(rising_bounds(function, x, self.precision))

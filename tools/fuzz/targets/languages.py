@@ -205,7 +205,7 @@ ARITHMETIC = Target(
 _CALCULATIONS = samples("fixtures/calculation/items.calc")[0].split(b"\n\n\n")
 CALCULATION = Target(
     "calculation",
-    "languages/calculation/*.py checker/calculation.py",
+    "languages/calculation/*.py checker/calculation*.py",
     [
         Reader("program", _calculation, _CALCULATIONS),
         Reader(
