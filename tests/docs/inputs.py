@@ -18,6 +18,7 @@ FILES = {
     ("docs/records.md", "yaml"): ".pre-commit-config.yaml",
     ("docs/self-check.md", "json"): "bank.negative.json",
     ("docs/transcripts.md", "json"): "rules.json",
+    ("docs/workbench.md", "nginx"): "nginx.conf",
     ("docs/languages/arithmetic.md", "text"): "items.arith",
     ("docs/languages/calculation.md", "python"): "items.calc",
     ("docs/languages/register-machine.md", "python"): "items.reg",

@@ -35,7 +35,7 @@ def listed(words):
 def resolve(words):
     """The click command that the first words name, and the words after them."""
     command = main
-    while isinstance(command, click.Group) and words and words[0].isalpha():
+    while isinstance(command, click.Group) and words and words[0][0].isalpha():
         command, words = command.commands[words[0]], words[1:]
     return command, words
 
