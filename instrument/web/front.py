@@ -1,7 +1,7 @@
 """The list of records, and what can be done with a record of any kind."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -10,10 +10,10 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from instrument.core import limits
-from instrument.core.findings import Refusal
-from instrument.web.filters import PAGE_ROWS
+from instrument.web.filters import Paging
 from instrument.web.forms import blaming
 from instrument.web.guard import Caller
+from instrument.web.hunts.work import Hunts, Worker
 from instrument.web.people.accounts import Member
 from instrument.web.record_headings import Heading
 from instrument.web.record_kinds import KINDS
@@ -75,24 +75,13 @@ class _Row:
         }
 
 
-def _is_running(request: Request, name: str) -> bool:
-    # It may have been removed since it was listed.
-    with suppress(Refusal):
-        return bool(request.app.state.hunts.is_running(request.state.member, name))
-    return False
-
-
-def _rows(request: Request, bench: Workbench, headings: list[Heading]) -> list[_Row]:
+def _rows(request: Request, bench: Workbench, headings: Sequence[Heading]) -> list[_Row]:
     home = bench.records.home(request.state.member.organization)
     folders = [home / heading.name for heading in headings]
-    running = {folder for folder in folders if _is_running(request, folder.name)}
+    running = {folder for folder in folders if request.app.state.hunts.jobs.on(folder)}
     results = bench.summaries.results([folder for folder in folders if folder not in running])
     results |= {folder: bench.summaries.known(folder) or Result(Status.RUNNING) for folder in running}
     return [_Row(each, results[at], at in running) for each, at in zip(headings, folders, strict=True)]
-
-
-def _on_page(headings: list[Heading], number: int) -> list[Heading]:
-    return headings[(number - 1) * PAGE_ROWS : number * PAGE_ROWS]
 
 
 @pages.get("/")
@@ -105,7 +94,7 @@ def home(
         request,
         "home",
         "Records",
-        rows=_rows(request, bench, _on_page(matching, filters.page or 1)),
+        rows=_rows(request, bench, Paging(page=filters.page or 1).cut(matching)),
         total=len(matching),
         is_empty=not everything,
         counts=Counter(each.kind for each in everything if each.matches(filters.search)),
@@ -120,7 +109,7 @@ def list_records(
 ) -> Response:
     """Newest first: all that match, or 50 with `page`. `details` has a row for each name in `records`."""
     matching = list(filter(filters.admits, bench.records.headings(member.organization)))
-    shown = _on_page(matching, filters.page) if filters.page else matching
+    shown = Paging(page=filters.page).cut(matching) if filters.page else matching
     details = [row.to_json() for row in _rows(request, bench, shown)]
     return as_json({"records": [each.name for each in shown], "details": details, "matching": len(matching)})
 
@@ -147,14 +136,15 @@ def rename_record(name: str, asked: Renaming, member: Caller, bench: Bench) -> R
 
 @pages.get("/records/{name}/download")
 @api.get("/records/{name}/download")
-def download_record(request: Request, name: str, member: Caller, bench: Bench) -> Response:
+def download_record(name: str, member: Caller, bench: Bench, hunts: Worker) -> Response:
     """A zip of the record's folder."""
     kind = bench.records.heading(member.organization, name).kind
-    _require_idle(request, name)
+    folder = bench.records.folder(member.organization, name)
+    hunts.jobs.require_idle(folder)
     if not (kind and KINDS[kind].sealed):
         # The command line would refuse a tampered run or hunt, but cannot know that an upload was changed.
         bench.records.open(member.organization, name)
-    chunks = zipped(bench.records.folder(member.organization, name))
+    chunks = zipped(folder)
     headers = {"Content-Disposition": f'attachment; filename="{name}.zip"'}
     return StreamingResponse(chunks, media_type="application/zip", headers=headers)
 
@@ -166,26 +156,21 @@ def removal_form(request: Request, name: str, member: Caller, bench: Bench) -> R
 
 
 @pages.post("/records/{name}/remove")
-def remove(request: Request, name: str, member: Caller, bench: Bench) -> Response:
-    _remove(request, bench, member, name)
+def remove(name: str, member: Caller, bench: Bench, hunts: Worker) -> Response:
+    _remove(hunts, bench, member, name)
     return redirect("/")
 
 
 @api.post("/records/{name}/remove")
-def remove_record(request: Request, name: str, member: Caller, bench: Bench) -> Response:
+def remove_record(name: str, member: Caller, bench: Bench, hunts: Worker) -> Response:
     """For good. What its reviews cost stays spent."""
-    _remove(request, bench, member, name)
+    _remove(hunts, bench, member, name)
     return as_json({"record": name, "status": "removed"})
 
 
-def _remove(request: Request, bench: Workbench, member: Member, name: str) -> None:
+def _remove(hunts: Hunts, bench: Workbench, member: Member, name: str) -> None:
     folder = bench.records.folder(member.organization, name)
-    _require_idle(request, name)
-    remove_folder(folder)
+    with hunts.jobs.kept_off(folder):
+        remove_folder(folder)
     bench.records.labels.forget(folder)
     bench.summaries.forget(folder)
-
-
-def _require_idle(request: Request, name: str) -> None:
-    if _is_running(request, name):
-        raise Refusal("WEB_BUSY", "a job is running on this record; wait for it, or cancel it")

@@ -4,7 +4,8 @@ import re
 import secrets
 import threading
 from collections import OrderedDict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -54,13 +55,19 @@ class Records:
             raise Refusal("WEB_NOT_FOUND", "your organization has no such record")
         return folder
 
-    def new_folder(self, member: Member, kind: str) -> Path:
+    @contextmanager
+    def new_folder(self, member: Member, kind: str) -> Iterator[Path]:
+        """The place for a new record. Its label is taken back unless the block makes the folder."""
         now = datetime.now(UTC)
         folder = self.home(member.organization) / f"{kind}-{now:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         # Work is not refused for want of its label.
         with suppress(Refusal):
             self.labels.start(folder, member.name, now)
-        return folder
+        try:
+            yield folder
+        finally:
+            if not folder.exists():
+                self.labels.forget(folder)
 
     def open(self, organization: int, name: str) -> Opened:
         folder = self.folder(organization, name)

@@ -27,8 +27,7 @@ def upload(file: UploadFile) -> Upload:
 @contextmanager
 def staged(bench: Workbench, member: Member, kind: str) -> Iterator[tuple[Path, str]]:
     """A hidden folder that takes its name only once it is whole."""
-    with bench.slots.one():
-        final = bench.records.new_folder(member, kind)
+    with bench.slots.one(), bench.records.new_folder(member, kind) as final:
         staging = final.with_name(f".{final.name}")
         try:
             staging.mkdir(parents=True)
@@ -38,8 +37,6 @@ def staged(bench: Workbench, member: Member, kind: str) -> Iterator[tuple[Path, 
             raise Refusal("OUTPUT_IO", f"cannot store the upload: {reason(error)}") from None
         finally:
             shutil.rmtree(staging, ignore_errors=True)
-            if not final.exists():
-                bench.records.labels.forget(final)
 
 
 def items_path(file: Path) -> str | None:

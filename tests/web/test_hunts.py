@@ -227,10 +227,10 @@ def test_concurrent_hunts(app):
         {"objective": "x"},
     ],
 )
-def test_a_hunt_that_cannot_start_leaves_no_record(fields, app):
+def test_a_hunt_that_cannot_start_leaves_no_record(fields, app, tmp_path):
     client = Client(app, "operator")
     assert client.post("/api/v1/hunts", **{"target": "corrected"} | fields).status_code == 400
-    assert client.get("/api/v1/records").json()["records"] == []
+    assert client.get("/api/v1/records").json()["records"] == [] and not list(tmp_path.glob("labels/*/*"))
 
 
 def test_a_killed_server_keeps_its_finished_trials(app, tmp_path):

@@ -262,6 +262,26 @@ def test_a_removal_that_fails_leaves_the_record_whole(client):
     assert listed(client) == before
 
 
+def test_no_job_starts_on_a_record_that_is_being_removed(app, client, home):
+    name, other, rename, codes = client.hunt(), Client(app, "admin"), Path.rename, []
+
+    def replay_first(*paths):
+        codes.append(other.post(f"/api/v1/records/{name}/replay").json()["code"])
+        return rename(*paths)
+
+    with patch.object(Path, "rename", replay_first):
+        assert client.post(f"/api/v1/records/{name}/remove").status_code == 200
+    assert codes == ["WEB_BUSY"] and not list(home.iterdir())
+
+
+def test_a_late_job_does_not_bring_a_removed_record_back(app, client, home):
+    name, other = client.hunt(), Client(app, "admin")
+    remove_first = {"side_effect": lambda *_: other.post(f"/api/v1/records/{name}/remove")}
+    with patch("instrument.web.hunts.work.chosen_cases", **remove_first):
+        assert client.post(f"/api/v1/records/{name}/case-001/replay").json()["code"] == "WEB_NOT_FOUND"
+    assert not list(home.iterdir())
+
+
 def test_a_removal_that_was_cut_short_is_finished_by_the_next(client, home):
     first, second = client.run(RESPONSES), client.run(RESPONSES)
     with patch("shutil.rmtree", side_effect=OSError):

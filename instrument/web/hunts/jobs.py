@@ -3,8 +3,9 @@
 import logging
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -70,19 +71,44 @@ class Jobs:
     def __init__(self, slots: Slots) -> None:
         self._slots, self._lock = slots, threading.Lock()
         self._running: dict[Task, Job] = {}
+        self._closed: list[Path] = []
 
     def on(self, folder: Path) -> list[Job]:
         with self._lock:
             return [job for task, job in self._running.items() if task.folder == folder]
 
+    def require_idle(self, folder: Path) -> None:
+        if self.on(folder):
+            raise Refusal("WEB_BUSY", "a job is running on this record; wait for it, or cancel it")
+
+    @contextmanager
+    def kept_off(self, folder: Path) -> Iterator[None]:
+        """No job runs on the folder during the block, in which it may be removed."""
+        with self._lock:
+            self._closed.append(folder)
+        try:
+            self.require_idle(folder)
+            yield
+        finally:
+            with self._lock:
+                self._closed.remove(folder)
+
     def start(self, task: Task, by: str, work: Work) -> Job:
         """The job that is already doing this task, or else a new one."""
         with self._lock:
             if task not in self._running:
+                self._require_record(task)
                 self._make_room(task)
                 self._running[task] = Job(task, by)
                 threading.Thread(target=self._run, args=(self._running[task], work), daemon=True).start()
             return self._running[task]
+
+    def _require_record(self, task: Task) -> None:
+        """A job that stored its result in a removed record would bring the folder back."""
+        if task.folder in self._closed:
+            raise Refusal("WEB_BUSY", "this record is being removed")
+        if task.kind is not Doing.HUNT and not task.folder.is_dir():
+            raise Refusal("WEB_NOT_FOUND", "this record has been removed")
 
     def _make_room(self, task: Task) -> None:
         rechecks = sum(each.kind in _RECHECKS for each in self._running)

@@ -81,18 +81,10 @@ class Hunts:
                 raise refusal
         with blaming("target"):
             aim = self.offers.aim(target, chosen)
-        folder = self.records.new_folder(member, "hunt")
-        work = partial(self._hunt, partial(instrument.hunt, domain, out=folder, **aim, **options))
-        job = self.jobs.start(Task(folder, Doing.HUNT, target=target), member.name, work)
-        while not job.moved.wait(_FIRST_TRIAL_SECONDS):
-            if aim["target"] == MODEL and (folder / RECORD).exists():
-                break
-        if job.outcome.done() and not (folder / RECORD).exists():
-            error = job.outcome.exception()
-            # All the other settings have been checked.
-            if isinstance(error, Refusal) and error.code == "HUNT_SETTINGS":
-                raise in_field("objective", error.findings)
-            job.outcome.result()
+        with self.records.new_folder(member, "hunt") as folder:
+            work = partial(self._hunt, partial(instrument.hunt, domain, out=folder, **aim, **options))
+            job = self.jobs.start(Task(folder, Doing.HUNT, target=target), member.name, work)
+            _await_start(job, is_slow=aim["target"] == MODEL)
         return folder.name
 
     def cancel(self, member: Member, name: str, only: str | None = None) -> None:
@@ -162,6 +154,19 @@ class Hunts:
             if (job.task.folder / RECORD).exists():
                 self._unstored[job.task.folder] = f"The hunt stopped early: {why_failed(error)}"
             raise
+
+
+def _await_start(hunt: Job, *, is_slow: bool) -> None:
+    record = hunt.task.folder / RECORD
+    while not hunt.moved.wait(_FIRST_TRIAL_SECONDS):
+        if is_slow and record.exists():
+            break
+    if hunt.outcome.done() and not record.exists():
+        error = hunt.outcome.exception()
+        # All the other settings have been checked.
+        if isinstance(error, Refusal) and error.code == "HUNT_SETTINGS":
+            raise in_field("objective", error.findings)
+        hunt.outcome.result()
 
 
 def _check_budgets(trials: int, seconds: int) -> None:
