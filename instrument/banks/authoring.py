@@ -82,7 +82,7 @@ def seal_item(pairing: Pairing, supplied: Any, position: int) -> Item:
     items.check_fields(pairing, item)
     _, output = items.check_meaning(pairing, item)
     if "key" in item and "key" not in supplied:
-        item["key"] = pairing.language.key_for(output)
+        item["key"] = pairing.language.key_for(item, output)
     pairing.language.check_key(item, output)
     item["spec_sha256"] = items.spec_digest(item)
     check_row_size(canonical(item))

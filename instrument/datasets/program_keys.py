@@ -103,7 +103,7 @@ def _agreeing(run: _Run, key: str, claim: Claim, question: str) -> RowVerdict | 
             }
             return _run([*program, scaling]).supporting(key, rounded=converted is Agreement.ROUNDED)
     if _is_float_noise(run, claim):
-        return run.supporting(LANGUAGE.key_for(run.value), rounded=True)
+        return run.supporting(LANGUAGE.key_for(run.item, run.value), rounded=True)
     return None
 
 

@@ -107,8 +107,8 @@ class Language(ABC):
     def steps(self, trace: Trace) -> int:
         return len(trace)
 
-    def key_for(self, output: Any) -> Any:
-        """The key that states an output."""
+    def key_for(self, item: Item, output: Any) -> Any:
+        """The key that states the item's output."""
         return output
 
     def check_key(self, item: Item, output: Any) -> None:

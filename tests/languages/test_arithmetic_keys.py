@@ -122,7 +122,7 @@ def test_numbers_are_adopted_as_text_and_the_rest_is_left_for_the_schema(given, 
 
 
 def test_a_key_may_be_exact_or_rounded_but_not_truncated():
-    assert LANGUAGE.key_for([20, 3]) == "20/3"
+    assert LANGUAGE.key_for({"expression": "20 / 3"}, [20, 3]) == "20/3"
     for key in ("20/3", "40/6", "6.67"):
         LANGUAGE.check_key({"key": key}, [20, 3])
     message = "the key is 6.66, but the expression gives 20/3 (about 6.666667)"

@@ -19,7 +19,7 @@ def test_a_part_with_no_place_takes_that_of_the_nearest_around_it(pointer, offse
 
 def test_an_item_is_stored_as_given_and_its_key_is_its_output():
     item = {"key": 3}
-    assert (LANGUAGE.adopt(item), LANGUAGE.key_of(item), LANGUAGE.key_for(3)) == ({"key": 3}, 3, 3)
+    assert (LANGUAGE.adopt(item), LANGUAGE.key_of(item), LANGUAGE.key_for(item, 3)) == ({"key": 3}, 3, 3)
     assert (LANGUAGE.is_checkable(item), LANGUAGE.notes(item)) == (True, ())
     assert faults(LANGUAGE.check_key, item, 3) == []
     message = "the key is 3, but the program gives 2"

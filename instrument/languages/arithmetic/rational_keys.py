@@ -29,7 +29,7 @@ class RationalLanguage(Language):
         return str(item["key"])
 
     def needs_item(self, item: Item, output: Any) -> bool:
-        return bool(item["key"] != self.key_for(output))
+        return bool(item["key"] != exact_text(output))
 
     def exact_value(self, item: Item, key: str) -> tuple[int, int]:
         numerator, denominator = self.run(item)[1]
@@ -42,7 +42,7 @@ class RationalLanguage(Language):
         except Refusal:
             return False
 
-    def key_for(self, output: Any) -> Any:
+    def key_for(self, item: Item, output: Any) -> Any:
         return exact_text(output)
 
     def check_key(self, item: Item, output: Any) -> None:

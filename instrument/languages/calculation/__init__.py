@@ -12,6 +12,7 @@ from instrument.languages.calculation import instructions, interpreter, item_tex
 from instrument.languages.calculation.assignments import looks_like_assignments, lower_assignments
 from instrument.languages.calculation.emitting import Lowered
 from instrument.languages.calculation.floats import float_range
+from instrument.languages.calculation.operations import is_rounded
 from instrument.languages.calculation.operator_form import looks_like_operators, lower_operators
 from instrument.languages.interface import Draft, Item, Prompt, Trace, TraceTable
 
@@ -26,6 +27,7 @@ __all__ = [
     "looks_like_operators",
     "lower_assignments",
     "lower_operators",
+    "working",
 ]
 
 _PROGRAM = "What does this program print, if its arithmetic is exact?\n\n```python\n{}```\n\n"
@@ -73,7 +75,10 @@ class Calculation(RationalLanguage):
     def run(self, item: Item) -> tuple[Trace, Any]:
         return interpreter.run(item["program"])
 
-    def key_for(self, output: Any) -> Any:
+    def key_for(self, item: Item, output: Any) -> Any:
+        whole = round(Fraction(*output))
+        if self._is_within_drift(item, Fraction(whole), output):
+            return str(whole)
         text = _readable(output)
         return text if compare(read_claim(text), output).passes else exact_text(output)
 
@@ -83,18 +88,17 @@ class Calculation(RationalLanguage):
         except Refusal as refusal:
             if refusal.code != "KEY_MISMATCH":
                 raise
-            if not self._differs_by_drift(item, Fraction(*output)):
+            if not self._is_within_drift(item, Fraction(*read_claim(item["key"]).value), output):
                 message = f"the key is {clip(item['key'])}, but the program gives {_shown(output)}"
                 raise Refusal("KEY_MISMATCH", message, pointer=("key",)) from None
 
-    def _differs_by_drift(self, item: Item, output: Fraction) -> bool:
-        """As the key 2 does from the output of `sqrt(2) * sqrt(2)`."""
-        gap = abs(Fraction(*read_claim(item["key"]).value) - output)
-        sizes = [abs(Fraction(*row["result"])) for row in self.run(item)[0] if _may_be_rounded(row)]
-        return bool(sizes) and gap <= _DRIFT * max(abs(output), min([*sizes, Fraction(1)]))
-
-    def needs_item(self, item: Item, output: Any) -> bool:
-        return bool(item["key"] != exact_text(output))
+    def _is_within_drift(self, item: Item, key: Fraction, output: Rational) -> bool:
+        """As the key 2 is of the output of `sqrt(2) * sqrt(2)`."""
+        value = Fraction(*output)
+        if key == value:
+            return True
+        sizes = [abs(Fraction(*row["result"])) for row in self.run(item)[0] if _is_rounded(row)]
+        return bool(sizes) and abs(key - value) <= _DRIFT * max(abs(value), min(*sizes, Fraction(1)))
 
     def prompt(self, item: Item, ask: str) -> Prompt:
         source = item_text.listing(item["program"])
@@ -127,8 +131,8 @@ def working(row: dict[str, Any]) -> str:
     return item_text.expression(row["op"], [clip(_readable(operand), 40) for operand in row["operands"]])
 
 
-def _may_be_rounded(row: dict[str, Any]) -> bool:
-    return row["op"] in ("sqrt", "exp", "log", "pi") or (row["op"] == "power" and row["operands"][1][1] != 1)
+def _is_rounded(row: dict[str, Any]) -> bool:
+    return is_rounded(row["op"], *(Fraction(*operand) for operand in row["operands"]))
 
 
 def _readable(value: Rational) -> str:

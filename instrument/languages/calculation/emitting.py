@@ -9,7 +9,7 @@ from instrument.core.findings import Refusal
 from instrument.core.text import place_at
 from instrument.languages.arithmetic.claims import read_claim
 from instrument.languages.calculation import bounds
-from instrument.languages.calculation.instructions import Program, count_fault
+from instrument.languages.calculation.instructions import Program, count_fault, is_number
 from instrument.languages.calculation.long_powers import within_bounds
 from instrument.languages.calculation.operations import OPERATIONS
 
@@ -85,7 +85,7 @@ class Emitter:
         target = f"{self._scratch}{len(self._program)}"
         self._program.append({"dst": target, "op": name, "args": list(operands)})
         self._offsets.append(self.at)
-        copies_yes_no = name == "copy" and self._is_yes_no.get(operands[0], False)
+        copies_yes_no = name == "copy" and not is_number(operands[0]) and self._is_yes_no[operands[0]]
         self._is_yes_no[target] = name == "greater" or copies_yes_no
         return target
 

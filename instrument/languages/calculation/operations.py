@@ -10,6 +10,8 @@ from instrument.core.findings import Refusal
 from instrument.languages.calculation import approximations
 from instrument.languages.calculation.bounds import CALCULATION_BITS, CALCULATION_OPERANDS, ROUND_PLACES
 
+_HALF = Fraction(1, 2)
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -31,6 +33,12 @@ def _round(x: Fraction, places: Fraction = Fraction(0)) -> Fraction:
 
 
 def _power(x: Fraction, y: Fraction) -> Fraction:
+    exact = _exact_power(x, y)
+    return approximations.power(x, y) if exact is None else exact
+
+
+def _exact_power(x: Fraction, y: Fraction) -> Fraction | None:
+    """None if it is irrational, or is a long power of a root."""
     if y.denominator == 1 or x == 0:
         if not _power_fits(x, y.numerator):
             raise approximations.too_large()
@@ -40,7 +48,7 @@ def _power(x: Fraction, y: Fraction) -> Fraction:
     root = approximations.rational_root(x, y.denominator)
     if root is not None and bits(root) * abs(y.numerator) <= CALCULATION_BITS:
         return root**y.numerator
-    return approximations.power(x, y)
+    return None
 
 
 def _power_fits(x: Fraction, exponent: int) -> bool:
@@ -66,7 +74,7 @@ OPERATIONS = {
     "max": Operation(lambda *values: max(values), 1, CALCULATION_OPERANDS),
     "greater": Operation(lambda x, y: int(x > y), 2, 2),
     "power": Operation(_power, 2, 2),
-    "sqrt": Operation(lambda x: _power(x, Fraction(1, 2)), 1, 1),
+    "sqrt": Operation(lambda x: _power(x, _HALF), 1, 1),
     "exp": Operation(approximations.exp, 1, 1),
     "log": Operation(approximations.log, 1, 2),
     "pi": Operation(lambda: approximations.PI, 0, 0),
@@ -81,6 +89,19 @@ SIGNS = {
     "power": "**",
     "greater": ">",
 }
+
+
+def is_rounded(name: str, *operands: Fraction) -> bool:
+    """Whether `apply` gives an approximation: it does for the root of 2, and not for that of 4."""
+    if name == "sqrt":
+        return _exact_power(operands[0], _HALF) is None
+    if name == "power":
+        return _exact_power(*operands) is None
+    if name == "exp":
+        return operands[0] != 0
+    if name == "log":
+        return operands[0] != 1
+    return name == "pi"
 
 
 def apply(name: str, *operands: Fraction) -> Fraction:
