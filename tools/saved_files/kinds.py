@@ -39,6 +39,7 @@ _JSON, _LINES, _CSV, _TSV = Syntax.JSON, Syntax.JSON_LINES, Syntax.CSV, Syntax.T
 _ROWS, _PROGRAM = Syntax.ROWS, Syntax.PROGRAM
 _AUTHOR = f"bank author {{}} --out {OUT}/bank.json --author a --source s --created {CREATED} --language "
 _GRADE = f"grade keys.csv {{}} --out {OUT}"
+_OWN_KEYS = f"grade {{}} --out {OUT}"
 _SHEET = f"bank adjudicate held/manifest.json --answers {{}} --by b --created {CREATED} --out {OUT}/a.json"
 _DAMAGE = f"bank damage inline/manifest.json --case item-is-text --out {OUT}/bank.json"
 _HUNT = f"hunt run --target vulnerable --scenario {{}} --trials 1 --out {OUT}"
@@ -57,6 +58,12 @@ KINDS = (
     Kind("data set, JSON", "data-array.json", _JSON | _ROWS, "audit {}", ("=43", "=42")),
     Kind("data set, CSV", "data.csv", _CSV | _ROWS, "audit {}", ("=43", "=42")),
     Kind("data set, TSV", "data.tsv", _TSV | _ROWS, "audit {}", ("=43", "=42")),
+    Kind("programs, JSON Lines", "programs.jsonl", _LINES | _ROWS, "audit {}", ("43", "42")),
+    Kind("programs, CSV", "programs.csv", _CSV | _ROWS, "audit {}", ("43", "42")),
+    # Rows whose fields all stand in one nested object are not tried as tables, here and for Gemini.
+    Kind("programs of operators", "operators.jsonl", _LINES, "audit {}", ("43", "42")),
+    Kind("derivations", "derivations.jsonl", _LINES | _ROWS, "audit {}", ("43", "42")),
+    Kind("multiple choice", "options.csv", _CSV | _ROWS, "audit {}", ("café", "cafe")),
     Kind("baseline", "baseline.json", _JSON, _WAIVE, ("Zoë", "Zoe")),
     Kind("manifest", "inline/manifest.json", _JSON, "verify {}", ('"42"', '"43"')),
     Kind("items file", "filed/*.jsonl", _LINES, "verify filed/manifest.json", ('"42"', '"43"')),
@@ -64,6 +71,7 @@ KINDS = (
     Kind("source, two-register", "two-register.reg", _PROGRAM, _AUTHOR + "two-register", ("trade", "swap")),
     Kind("source, register-machine", "machine.reg", _PROGRAM, _AUTHOR + "register-machine", ("hail", "h")),
     Kind("source, arithmetic", "items.arith", _PROGRAM, _AUTHOR + "arithmetic", ("3.14", "3.143")),
+    Kind("source, calculation", "items.calc", _PROGRAM, _AUTHOR + "calculation", ("crates", "boxes")),
     Kind("source, suite-spec", "items.suite", _PROGRAM, _AUTHOR + "suite-spec", ("Keep x", "Hold x")),
     Kind("source, JSON Lines", "items.jsonl", _LINES, _AUTHOR + "arithmetic", ("half", "part")),
     Kind("source, JSON", "items-array.json", _JSON, _AUTHOR + "arithmetic", ("half", "part")),
@@ -78,6 +86,10 @@ KINDS = (
     Kind("Inspect log", "inspect.json", _JSON, _GRADE, ("Voilà", "Voila"), _OF_LINES),
     Kind("lm-eval samples", "lm-eval.jsonl", _LINES | _ROWS, _GRADE, ("Voilà", "Voila"), _OF_LINES),
     Kind("OpenAI Batch output", "batch.jsonl", _LINES | _ROWS, _GRADE, ("Voilà", "Voila"), _OF_LINES),
+    Kind("Anthropic batch results", "anthropic.jsonl", _LINES | _ROWS, _GRADE, ("à", "a"), _OF_LINES),
+    Kind("Gemini batch results", "gemini.jsonl", _LINES, _GRADE, ("à", "a"), _OF_LINES),
+    Kind("own keys, JSON Lines", "own-keys.jsonl", _LINES | _ROWS, _OWN_KEYS, ("{9}", "{8}"), _OF_LINES),
+    Kind("own keys, CSV", "own-keys.csv", _CSV | _ROWS, _OWN_KEYS, ("{9}", "{8}"), _OF_LINES),
     Kind("run, record", "run/record.json", _JSON, "replay run", ("naïve", "naive")),
     Kind("run, rows", "run/*.jsonl", _LINES, "replay run", ("naïve", "naive")),
     Kind("hunt, record", "hunt/record.json", _JSON, "report hunt", ("vulnerable", "corrected")),
@@ -85,6 +97,10 @@ KINDS = (
     Kind("scenario", "scenario.json", _JSON, _HUNT, ("café", "cafe")),
     Kind("rules", "rules.json", _JSON, "hunt judge {} transcripts.jsonl", ("Zoë", "Zoe")),
     Kind("transcripts", "transcripts.jsonl", _LINES | Syntax.RUNS, _JUDGE, ("ë", "e"), _OF_POSITION),
+    *(
+        Kind(f"transcripts, {name}", f"{name}.jsonl", _LINES | Syntax.RUNS, _JUDGE, ("ë", "e"), _OF_POSITION)
+        for name in ("responses-api", "langchain", "opentelemetry", "tau-bench")
+    ),
     Kind("transcript", "transcript.json", _JSON | Syntax.RUNS, _JUDGE, ("ë", "e")),
     Kind("gate set-up", "gate.toml", Syntax.TOML, "gate --config {}", ("café scores", "cafe scores")),
     Kind("gate page, Markdown", "page.md", Syntax.PAGE, _GATE, ("34.2", "34")),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import instrument
+from tools.saved_files import published
 from tools.saved_files.forms import as_json, as_sheet
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
@@ -37,6 +38,10 @@ def write_samples() -> None:
     _responses()
     _hunts()
     _gate()
+    for stem, rows in published.TABLES.items():
+        _write_table(stem, rows)
+    for stem, rows in published.LINES.items():
+        _write(f"{stem}.jsonl", "".join(map(as_json, rows)))
 
 
 def _write(name: str, text: str) -> None:
@@ -74,6 +79,7 @@ def _banks() -> None:
         "two-register.reg": "two-register/items.reg",
         "machine.reg": "register-machine/items.reg",
         "items.arith": "arithmetic/items.arith",
+        "items.calc": "calculation/items.calc",
         "items.suite": "suite-spec/items.suite",
     }
     for name, fixture in sources.items():
