@@ -185,7 +185,5 @@ def _is_coefficient(key: Shape, answer: Shape) -> bool:
     if not isinstance(key, Scalar) or not isinstance(answer, Scalar) or key.digits is None:
         return False
     kind, coefficient, *tail = answer.tree
-    is_symbolic = all(
-        factor[0] in ("root", "constant", "variable") for factor in tail if type(factor) is tuple
-    )
+    is_symbolic = all(factor[0] in ("root", "constant", "variable") for factor in tail)
     return bool(kind == "product" and coefficient == key.tree and is_symbolic)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 from instrument.answers.maths import trees
 from instrument.answers.maths.combining import tree_of
@@ -26,12 +27,12 @@ def links(relation: Relation) -> list[Link] | None:
     """None if a side is infinite."""
     if not all(isinstance(side, Scalar) for side in relation.sides):
         return None
-    sides = [tree_of(side) for side in relation.sides]
+    neighbours = pairwise(map(tree_of, relation.sides))
     return [
         Link(_TURNED[sign], trees.difference(right, left))
         if sign in _TURNED
         else Link(sign, trees.difference(left, right))
-        for sign, left, right in zip(relation.signs, sides, sides[1:], strict=False)
+        for sign, (left, right) in zip(relation.signs, neighbours, strict=True)
     ]
 
 
@@ -54,12 +55,10 @@ def compare_links(paths: TwoPaths, key: Link, answer: Link) -> Comparison:
         return different("the signs between their sides differ")
     if key.sign in (">", ">="):
         is_positive = _is_positive_multiple(paths, key, answer)
+        if is_positive is None:
+            return unsure("their directions are unclear")
         if not is_positive:
-            return (
-                unsure("their directions are unclear")
-                if is_positive is None
-                else different("they point opposite ways")
-            )
+            return different("they point opposite ways")
     assert crossed.basis is not None
     return equal("one is a multiple of the other", crossed.basis)
 

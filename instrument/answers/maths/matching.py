@@ -14,6 +14,8 @@ def matched(
     key: Sequence[T], answer: Sequence[T], compare: Callable[[T, T], Comparison], *, repeats_count: bool
 ) -> Comparison:
     """Each side must hold every value of the other, and with `repeats_count` as often."""
+    if len(key) == len(answer) == 1:
+        return compare(key[0], answer[0])
     results: dict[tuple[int, int], Comparison] = {}
 
     def result(of_key: int, of_answer: int) -> Comparison:

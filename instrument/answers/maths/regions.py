@@ -10,6 +10,7 @@ from instrument.answers.marks import Basis
 from instrument.answers.maths import trees
 from instrument.answers.maths.combining import tree_of
 from instrument.answers.maths.comparisons import Comparison, different, equal
+from instrument.answers.maths.names import system_of
 from instrument.answers.maths.quantities import Quantities
 from instrument.answers.maths.shapes import (
     Bracketed,
@@ -30,6 +31,10 @@ _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 
 class NoRegion(Exception):
     """The shape is not a set of real numbers that can be written with intervals."""
+
+
+class Overlap(Exception):
+    """Listed sets share numbers, so the list may not mean their union."""
 
 
 @dataclass(frozen=True)
@@ -61,34 +66,47 @@ def region_of(shape: Shape) -> Region:
             return _of_inequality(shape)
         case SetOperation(operator, operands):
             return _combined(operator, operands)
-        case Listing(items, joiners):
-            are_conditions = any(isinstance(item, Relation) for item in items) and not any(
-                map(_is_points, items)
-            )
-            return _combined("conditions" if are_conditions and "or" not in joiners else "union", items)
+        case Listing(items) if system_of(shape) is None:
+            return _combined(_operator(shape), items)
     raise NoRegion
 
 
-def pieces(region: Region) -> tuple[Shape, ...]:
-    shape = region.shape
-    return shape.operands if isinstance(shape, SetOperation) and shape.operator == "union" else (shape,)
+def pieces(shape: Shape) -> list[Shape]:
+    """What a region's shape is the union of."""
+    if isinstance(shape, SetOperation) and shape.operator in ("union", "cases"):
+        return [piece for operand in shape.operands for piece in pieces(operand)]
+    return [shape]
 
 
 def compare_regions(quantities: Quantities, key: Region, answer: Region) -> Comparison | None:
-    """None if the end points cannot be put in order. Raises NoRegion for an interval that runs backwards."""
+    """None if the end points cannot be put in order. Raises Overlap, or NoRegion if an interval runs backwards."""
     ends = list(dict.fromkeys([*scalars_in(key.shape), *scalars_in(answer.shape)]))
-    have_units = {end.unit is not None for end in scalars_in(key.shape)} & {
-        end.unit is not None for end in scalars_in(answer.shape)
-    }
     found = _compare_at(quantities, key, answer, ends, lambda end: Scalar(tree_of(end)))
-    if found and found.differs and not have_units and any(end.unit for end in ends):
+    if found and found.differs and _has_unit(key) != _has_unit(answer):
         return _compare_at(quantities, key, answer, ends, lambda end: replace(end, unit=None))
     return found
 
 
+def _has_unit(region: Region) -> bool:
+    return any(end.unit for end in scalars_in(region.shape))
+
+
+def _operator(listing: Listing) -> str:
+    """`x ∈ (0, 2), x ≠ 1` are conditions, which narrow each other. `x > 2, x = 0` are cases, which add up."""
+    points = list(map(_is_points, listing.items))
+    if all(points):
+        return "union"
+    if any(points):
+        return "cases"
+    if "or" in listing.joiners:
+        # Among three or more, as in `x < 0 or x > 1, x ≠ 5`, the `or` may join only some.
+        return "union" if len(listing.items) == 2 else "cases"
+    return "conditions" if any(isinstance(item, Relation) for item in listing.items) else "cases"
+
+
 def _is_points(shape: Shape) -> bool:
-    """`x > 2, x = 0` adds a point, whereas `x ∈ (0, 2), x ≠ 1` narrows an interval."""
-    return isinstance(shape.value if isinstance(shape, Named) else shape, Scalar | Listing)
+    value = shape.value if isinstance(shape, Named) else shape
+    return isinstance(value, Scalar | Listing) and not is_region(value)
 
 
 def _combined(operator: str, operands: tuple[Shape, ...]) -> Region:
@@ -101,10 +119,10 @@ def _combined(operator: str, operands: tuple[Shape, ...]) -> Region:
 
 def _of_inequality(relation: Relation) -> Region:
     signs, sides = relation.signs, relation.sides
-    if len(sides) == 2 and _letter(sides[0], sides[1:]) is None:
-        signs, sides = (_TURNED.get(signs[0], "="),), sides[::-1]
-    if len(sides) == 2 and (letter := _letter(sides[0], sides[1:])) and signs != ("=",):
-        return Region(_half_line(signs[0], sides[1]), frozenset({letter}))
+    if len(sides) == 2 and signs[0] in _TURNED:
+        for sign, (side, end) in ((signs[0], sides), (_TURNED[signs[0]], sides[::-1])):
+            if letter := _letter(side, (end,)):
+                return Region(_half_line(sign, end), frozenset({letter}))
     if set(signs) <= {">", ">="}:
         signs, sides = tuple(_TURNED[sign] for sign in signs[::-1]), sides[::-1]
     if len(sides) == 3 and set(signs) <= {"<", "<="} and (letter := _letter(sides[1], sides[::2])):
@@ -172,8 +190,10 @@ def _members(shape: Shape, places: dict[Shape, int]) -> set[int]:
     if shape.operator == "difference":
         return operands[0].difference(*operands[1:])
     union = set[int]().union(*operands)
-    if shape.operator == "union":
-        return union
     common = union.intersection(*operands)
     # `x > 1, x < 3` means both. `x < 1, x > 3` cannot, and so means either.
-    return union if shape.operator == "conditions" and not common else common
+    if shape.operator == "intersection" or (shape.operator == "conditions" and common):
+        return common
+    if shape.operator != "union" and len(union) < sum(map(len, operands)):
+        raise Overlap
+    return union

@@ -34,7 +34,14 @@ def statement(signs: Sequence[str], sides: Sequence[Shape]) -> Shape:
 
 
 def listing(items: Sequence[Shape], joiners: frozenset[str]) -> Shape:
-    """`x=1, y=2 or x=2, y=1` is two solutions of two values each."""
+    """`x=1, y=2 or x=2, y=1` is two solutions of two values each, and `x ≠ 1, 2` leaves out two values."""
+    first, *rest = items
+    if isinstance(first, Relation) and first.signs == ("!=",) and "or" not in joiners:
+        left_out = (
+            Relation(first.signs, (first.sides[0], item)) if isinstance(item, Scalar) else item
+            for item in rest
+        )
+        items = [first, *left_out]
     names = [item.name for item in items if isinstance(item, Named)]
     width = len(set(names))
     if len(names) == len(items) > width > 1 and names == names[:width] * (len(names) // width):
@@ -61,7 +68,9 @@ def _equality(sides: Sequence[Shape]) -> Shape:
     if isinstance(first, Bracketed) and len(rest) == 1:
         return _named_tuple(first, rest[0])
     if len(rest) > 1 and all(_variable(side) for side in sides[:-1]):
-        return Listing(tuple(_named(side, sides[-1]) or side for side in sides[:-1]))
+        each_named = [_named(side, sides[-1]) for side in sides[:-1]]
+        if all(each_named):
+            return Listing(tuple(filter(None, each_named)))
     value = rest[0] if len(rest) == 1 else Worked(tuple(map(scalar, rest)))
     if named := _named(first, value):
         return named

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from instrument.answers.maths import regions, trees
-from instrument.answers.maths.combining import tree_of
+from instrument.answers.maths.combining import scalar, tree_of
 from instrument.answers.maths.comparisons import (
     OTHER_SHAPE,
     Comparison,
@@ -33,6 +33,9 @@ from instrument.answers.maths.shapes import (
 )
 from instrument.answers.maths.times import compare_times
 from instrument.answers.maths.worked import compare_worked
+
+_ONLY_ONE_OR = "only one of them joins its conditions with `or`"
+_OVERLAP = unsure("listed sets overlap, and may be meant together, as alternatives or one by one")
 
 
 class Structures:
@@ -63,11 +66,17 @@ class Structures:
     def _regions(self, key: Shape, answer: Shape) -> Comparison | None:
         if not regions.is_region(key) and not regions.is_region(answer):
             return None
+        # `Domain: (0, ∞)` and `Range: (0, ∞)` have their names compared first.
+        if _is_labelled(key) and _is_labelled(answer):
+            return None
         try:
             first, second = regions.region_of(key), regions.region_of(answer)
             found = regions.compare_regions(self._quantities, first, second) or self._by_pieces(first, second)
         except regions.NoRegion:
             return None
+        except regions.Overlap:
+            as_lists = self._listings(key, answer)
+            return as_lists if as_lists and as_lists.is_equal else _OVERLAP
         if first.letters and second.letters and first.letters != second.letters:
             if found.is_equal:
                 return unsure("they are said of different variables")
@@ -76,7 +85,7 @@ class Structures:
 
     def _by_pieces(self, key: regions.Region, answer: regions.Region) -> Comparison:
         """End points with variables in them have no order, so each interval must have its twin."""
-        first, second = regions.pieces(key), regions.pieces(answer)
+        first, second = regions.pieces(key.shape), regions.pieces(answer.shape)
         found = matched(first, second, self._piece, repeats_count=False)
         if found.differs and max(len(first), len(second)) > 1:
             return unsure("their intervals differ, but may cover the same numbers")
@@ -95,6 +104,8 @@ class Structures:
         found = compare_systems(key, answer, self.compare)
         if found and _offers_choice(answer) and not isinstance(key, Listing):
             return doubted(found, "the key's values hold together, and the answer offers either")
+        if found and _offers_choice(key) != _offers_choice(answer) and _names_several_things(key):
+            return doubted(found, _ONLY_ONE_OR)
         return found
 
     def _listings(self, key: Shape, answer: Shape) -> Comparison | None:
@@ -109,6 +120,8 @@ class Structures:
         found = matched(first, second, self.compare, repeats_count=not is_set)
         if _is_set(key) and _is_set(answer) and any(map(_is_set, first)) != any(map(_is_set, second)):
             return doubted(found, "only one of them is a set of sets")
+        if _offers_choice(key) != _offers_choice(answer) and regions.is_region(key):
+            return doubted(found, _ONLY_ONE_OR)
         return found
 
     def _list_for_tuple(self, key: Shape, answer: Shape) -> Comparison | None:
@@ -145,8 +158,6 @@ class Structures:
         key_links, answer_links = links(first), links(second)
         if key_links is None or answer_links is None:
             return unsure("an inequality with an infinite side cannot be compared")
-        if len(key_links) == len(answer_links) == 1:
-            return compare_links(self._paths, key_links[0], answer_links[0])
         return matched(key_links, answer_links, partial(compare_links, self._paths), repeats_count=False)
 
     def _value_for_equation(self, key: Shape, answer: Shape) -> Comparison:
@@ -167,13 +178,22 @@ class Structures:
         if found.is_equal or first is None or second is None:
             return found
         # y = 2x and x = y/2 are one equation, solved for different variables.
-        if first.sides[0] != second.sides[0] and not _is_solved(key):
+        if scalar(second.sides[0]).tree in trees.nodes(scalar(first.sides[1]).tree):
             return self.compare(first, second)
         return found
 
 
 def _unnamed(shape: Shape) -> Shape:
     return shape.value if isinstance(shape, Named) else shape
+
+
+def _is_labelled(shape: Shape) -> bool:
+    return isinstance(shape, Named) and not shape.is_variable
+
+
+def _names_several_things(shape: Shape) -> bool:
+    """Takes `x = 1, y = 2`. Leaves `x_1 = 1, x_2 = 2`, which are two values of one variable."""
+    return len({name.partition("_")[0] for name in system_of(shape) or ()}) > 1
 
 
 def _is_set(shape: Shape) -> bool:

@@ -18,7 +18,8 @@ from instrument.answers.maths.comparisons import (
     equal,
     unsure,
 )
-from instrument.answers.maths.normal_form import Normaliser, Undefined
+from instrument.answers.maths.forms import Undefined
+from instrument.answers.maths.normal_form import Normaliser
 from instrument.answers.maths.trees import Tree
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class TwoPaths:
             return equal("the numbers are equal") if key[1] == answer[1] else different("the numbers differ")
         if key == answer:
             return equal("the expressions are the same")
-        both = list(trees.nodes(("sum", key, answer)))
+        both = _nodes(key, answer)
         self.allowance.spend(_STEPS_A_COMPARISON + len(both) // 2)
         if trees.variable(trees.UNSTATED_BASE) not in both:
             return self._compare(key, answer)
@@ -126,9 +127,7 @@ class TwoPaths:
 
         if outcome.agreement is not Agreement.UNDECIDED:
             return False
-        calls = [
-            node for node in trees.nodes(("sum", key, answer)) if node[0] == "call" and node[1] not in _COUNTS
-        ]
+        calls = [node for node in _nodes(key, answer) if node[0] == "call" and node[1] not in _COUNTS]
         return outcome.domains_differ or not all(map(self._is_surely_not_zero, calls))
 
     def _is_surely_not_zero(self, tree: Tree) -> bool:
@@ -157,10 +156,7 @@ class TwoPaths:
 
     def _for_each_remainder(self, key: Tree, answer: Tree, letters: set[str]) -> bool | None:
         """With n = period·t + remainder, what stands in each floor is a whole number plus a constant."""
-        written = [node[1] for node in trees.nodes(("sum", key, answer)) if node[0] == "number"]
-        divisors = [node[2] for node in trees.nodes(("sum", key, answer)) if node[0] == "quotient"]
-        whole_divisors = [int(each[1]) for each in divisors if each[0] == "number" and each[1] % 1 == 0]
-        period = lcm(2, *whole_divisors, *(each.denominator for each in written))
+        period = _period(_nodes(key, answer))
         if len(letters) > 1 or not 0 < period <= bounds.PERIOD:
             return None
         (letter,), normaliser = letters, Normaliser(self._for_forms, whole=True)
@@ -178,6 +174,17 @@ class TwoPaths:
             if not proved:
                 return proved
         return True
+
+
+def _nodes(key: Tree, answer: Tree) -> list[Tree]:
+    return [*trees.nodes(key), *trees.nodes(answer)]
+
+
+def _period(nodes: list[Tree]) -> int:
+    """A multiple of each denominator, and of 2 for the powers of -1. It is 0 if one of them is."""
+    denominators = [node[1].denominator for node in nodes if node[0] == "number"]
+    divisors = [node[2][1].numerator for node in nodes if node[0] == "quotient" and node[2][0] == "number"]
+    return lcm(2, *denominators, *divisors)
 
 
 def _joined(proved: bool | None, outcome: "Outcome") -> Comparison:

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from instrument.answers import maths
-from instrument.answers.maths import normal_form, polynomials
+from instrument.answers.maths import forms, normal_form, polynomials
 from instrument.answers.maths.normal_form import Normaliser
 from instrument.checker.numeric import gamma
 from instrument.checker.numeric.complexes import Complexes
@@ -42,13 +42,13 @@ PAIRS = [
 
 # Where the fault goes, and what stands there in place of the real function, which it is given first.
 IN_THE_EXACT_PATH = {
-    "a sign is lost": (normal_form, "_negated", lambda real, form: form),
-    "division multiplies": (Normaliser, "_inverse", lambda real, self, form: form),
-    "a power is one too high": (Normaliser, "_whole_power", lambda real, self, b, n: real(self, b, n + 1)),
+    "a sign is lost": (normal_form, "negated", lambda real, form: form),
+    "division multiplies": (Normaliser, "inverse", lambda real, self, form: form),
+    "a power is one too high": (Normaliser, "whole_power", lambda real, self, b, n: real(self, b, n + 1)),
     "a sum drops a term": (polynomials, "add", lambda real, left, right, allowance: left or right),
     "a power is rounded": (polynomials, "raised", lambda real, b, n: real(b, n) + (n > 60)),
     "a prime counts once": (normal_form, "prime_powers", lambda real, *a: [(p, 1) for p, _ in real(*a)]),
-    "all functions are one": (normal_form, "_opaque_atom", lambda real, name, *forms: real("f", *forms)),
+    "all functions are one": (forms, "opaque_atom", lambda real, name, *each: real("f", *each)),
     "all atoms are independent": (polynomials, "is_surely_not_zero", lambda real, polynomial: True),
     "bars are dropped": (Normaliser, "_absolute", lambda real, self, form: form),
     "a floor cuts short": (normal_form, "floor", lambda real, value: int(value)),
