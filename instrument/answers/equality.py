@@ -13,6 +13,7 @@ from instrument.answers.marks import Decision, Key, Span
 from instrument.core.findings import Refusal
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
+_NOWHERE = (0, 0)
 
 
 class Given(NamedTuple):
@@ -20,6 +21,10 @@ class Given(NamedTuple):
 
     value: str
     decimal_comma: bool = False
+
+    @property
+    def has_decimal_comma(self) -> bool:
+        return self.decimal_comma and "," in self.value
 
 
 def given_in(edition: Edition, key: Key, text: str, span: Span) -> Given:
@@ -39,9 +44,13 @@ def are_equal(edition: Edition, key: Key, one: Given, other: Given) -> bool:
         if edition is FIRST:
             texts = other.value, f"Answer: {other.value}"
             return any(edition.mark(as_key, text).decision is Decision.SUPPORTED for text in texts)
-        kind, answer = edition2.KINDS[key.kind](as_key), Answer((0, 0), *other)
         # A comparer reads a decimal comma only in an answer, and never in a key.
-        if one.decimal_comma and "," in one.value and "," not in other.value:
+        if one.has_decimal_comma and not other.has_decimal_comma:
             return are_equal(edition, key, other, one)
-        return kind.same(Answer((0, 0), *one), answer) or kind.compare(answer).decision is Decision.SUPPORTED
+        kind, answer = edition2.KINDS[key.kind](as_key), Answer(_NOWHERE, *other)
+        if one.has_decimal_comma == other.has_decimal_comma and kind.same(
+            Answer(_NOWHERE, one.value), answer
+        ):
+            return True
+        return kind.compare(answer).decision is Decision.SUPPORTED
     return False

@@ -3,11 +3,12 @@
 from instrument.answers.edition1 import choices, literals, numbers, texts
 from instrument.answers.edition1.locating import Unread, without_reasoning
 from instrument.answers.marks import AnswerKind, Decision, Key, Mark
+from instrument.languages.literals import is_literal
 
 KINDS = {
     "number": AnswerKind(numbers.is_number, numbers.judge),
     "choice": AnswerKind(choices.is_choice, choices.judge),
-    "literal": AnswerKind(literals.is_literal, literals.judge),
+    "literal": AnswerKind(is_literal, literals.judge),
     "text": AnswerKind(lambda key: False, texts.judge),
 }
 

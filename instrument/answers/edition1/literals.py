@@ -14,21 +14,13 @@ from instrument.answers.edition1.locating import (
 )
 from instrument.answers.marks import Key, Span
 from instrument.core.findings import Refusal
-from instrument.languages.literals import equal, read_literal
+from instrument.languages.literals import equal, is_literal, read_literal
 
 _CODE_SPAN = re.compile(
     r"(?:it|the function|the output|the result) (?:is|returns|gives):? `([^`\n]++)`\.?", re.IGNORECASE
 )
 _ASSERTION = re.compile(r"assert \w++\([^\n]*?\) == ")
 _key = lru_cache(maxsize=256)(read_literal)
-
-
-def is_literal(text: str) -> bool:
-    try:
-        read_literal(text)
-    except Refusal:
-        return False
-    return True
 
 
 def is_whole(text: str) -> bool:

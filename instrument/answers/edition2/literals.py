@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from instrument.answers.edition2.kind import Kind, Verdict, exactly, unreadable_key
 from instrument.answers.finding.json_fields import unescaped
-from instrument.answers.finding.markup import BOLD, SENTENCE_END, fenced, is_literal, unwrapped
+from instrument.answers.finding.markup import BOLD, SENTENCE_END, fenced, unwrapped
 from instrument.answers.finding.statements import UNMARKED, Answer, Form, Statement, Unread
 from instrument.answers.finding.wording import DOUBT, OR
 from instrument.answers.marks import Span
 from instrument.core import limits
 from instrument.core.findings import Refusal
-from instrument.languages.literals import equal, read_literal, write_literal
+from instrument.languages.literals import equal, is_literal, read_literal, write_literal
 
 # Takes 'a', True, {1: 2}, [], [5] and (5,). Leaves 18, (3, 4), [1, 2] and {1, 2}, which are mathematics.
 _ONLY_PYTHON = re.compile(r"""['":]|True|False|None|set\(|\[[^,\[\]]*+\]|\(\s*+\)|\{\s*+\}|,\s*+\)""")

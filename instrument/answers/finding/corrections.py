@@ -1,12 +1,18 @@
 """Unmarked words after an answer that put another value or letter in its place."""
 
 import re
+from decimal import Decimal
 
 from instrument.answers.finding import asides, wording
+from instrument.answers.finding.nearby import SENTENCE_REACH, sentence_at
 from instrument.answers.finding.statements import SEVERAL, TAKEN_BACK, Answer, Unread
 
+_LAST_WORDS = 60
 _CLOSES = r"[*$\\)\]}]{0,8}+"
 _NUMBER = r"(?<![\d,.])(?P<number>\d[\d,]*+(?:\.\d++)?)"
+_ANY_NUMBER = re.compile(_NUMBER)
+# Takes `-18` and `\$18`. Leaves `x + 1`, after which a number is no rival.
+_OPENS_WITH_NUMBER = re.compile(r"[-\\$]*+\d")
 _LAST_NUMBER = re.compile(rf"{_NUMBER}{_CLOSES}(?: ?[^\W\d]{{1,12}}+)?[.。!]?\s*+\Z")
 # Takes "otherwise 20" and "the real total is 20".
 _OVERRULED = re.compile(
@@ -36,21 +42,23 @@ _OFFERED_LETTERS = (
 
 
 def check_no_other_number(text: str, offset: int, answer: Answer) -> None:
-    if not answer.value.lstrip("-")[:1].isdigit():
+    if not _OPENS_WITH_NUMBER.match(answer.value):
         return
     others = list(_OVERRULED.finditer(text, offset))
-    last = _LAST_NUMBER.search(text, max(offset, len(text) - 60))
+    last = _LAST_NUMBER.search(text, max(offset, len(text) - _LAST_WORDS))
     if last and (_GOES_ON.match(text, offset) or _OBJECTION.search(text, offset)):
         others.append(last)
     for other in others:
-        if other["number"].replace(",", "") not in answer.value.replace(",", "") and _is_meant(text, other):
+        if _number(other) not in map(_number, _ANY_NUMBER.finditer(answer.value)) and _is_meant(text, other):
             raise Unread(TAKEN_BACK)
+
+
+def _number(found: re.Match[str]) -> Decimal:
+    return Decimal(found["number"].replace(",", ""))
 
 
 def check_no_other_letter(text: str, answer: Answer) -> None:
     offset = answer.span[1]
-    if len(text) - offset < 4:
-        return
     added = _ADDED_LETTER.match(text, offset)
     if added and added["letter"] not in answer.value:
         raise Unread(SEVERAL, answer.span)
@@ -62,5 +70,5 @@ def check_no_other_letter(text: str, answer: Answer) -> None:
 
 def _is_meant(text: str, other: re.Match[str]) -> bool:
     """Only the closing words are excused as a counterfactual, which bounds the sentences looked at."""
-    is_closing = len(text) - other.end() < 300
-    return not (is_closing and asides.is_counterfactual(asides.sentence_at(text, *other.span())))
+    is_closing = len(text) - other.end() < SENTENCE_REACH
+    return not (is_closing and asides.is_counterfactual(sentence_at(text, *other.span())))

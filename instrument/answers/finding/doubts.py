@@ -2,13 +2,18 @@
 
 import re
 
-from instrument.answers.finding import corrections, wording
+from instrument.answers.finding import corrections, extremes, wording
 from instrument.answers.finding.markup import trimmed
+from instrument.answers.finding.nearby import just_before
 from instrument.answers.finding.statements import SEVERAL, TAKEN_BACK, Answer, Form, Reader, Statement, Unread
 
+_NOT_ASSERTED = "the answer is only supposed, or is denied"
+_PART = "the box is only part of the answer"
 _SHORT = 60
-_MARKUP = r"[\s$\\()\[\]{}*_]"
-_OPENS = r"(?:[$*( ]|\\[(\[]){0,8}+\Z"
+_SHORTEST_RETRACTION = len("。不对")
+_CLOSING_SENTENCE = 200
+_MARKUP = r"[\s$\\()\[\]{}*_`]"
+_OPENS = r"(?:[$*( ]|\\[(\[$]){0,8}+\Z"
 _NUMBER = r"-?\d[\d./]{0,20}+"
 # Takes "If the answer is" and "I do not think the answer is". Leaves "If x is 2, the answer is".
 _SUPPOSED = re.compile(
@@ -25,13 +30,15 @@ _OR_AFTER = re.compile(
 # Takes "not \boxed{5}", "we rule out \boxed{B}" and "a wrong answer is \boxed{5}".
 _DENIED_BOX = re.compile(
     rf"(?:(?:{wording.any_of('denials')}|n['’]t)(?: (?:be|equal|es|est|ist))?"
+    r"|\b(?:[Ii]t|answer) is not:?\s*+(?:\\\[\s*+|\$\$\s*+)?|\{not ?\}"
     r"|anything but|(?:other|rather) than|instead of|~~"
     r"|\b(?:(?:eliminat|exclud)(?:es?|ing)|rejects?|discards?|rul(?:e[sd]?|ing) out)(?: option| choice)?"
     rf"|\b(?:wrong|incorrect|mistaken) \w++(?: is| would be| was|:)){_OPENS}"
 )
 # Takes "2 + \boxed{5}", "2^{\boxed{5}}", "x > \boxed{5}" and "3, 4, \boxed{5}". Leaves "2 + 3 = \boxed{5}".
 _BOX_BEFORE = re.compile(
-    r"(?:\b(?:less|more|greater) than|\d ?[-+*/^]|(?<=[\s$(])-(?! )|(?:from|between) \d++ (?:to|and)"
+    r"(?:\b(?:less|more|greater) than\s*+(?:\\\[\s*+|\$\$\s*+)?"
+    r"|\d ?[-+*/^]|(?<=[\s$(])-(?! )|(?:from|between) \d++ (?:to|and)"
     r"|\$\d++\Z"
     r"|(?:[\^_]|frac|\\sqrt|frac\{[^{}]*+\})\{|\^|\\(?:neq?|[lg]eq?|times|cdot|div|log|ln|sin|cos|tan)"
     r"|(?:[\w)}] |(?<![\w<|])\w)[<>≤≥≠]"
@@ -58,7 +65,8 @@ _BARE_RIVALS = tuple(
     (
         re.compile(sort),
         re.compile(
-            rf"(?:[^\w\n]{{0,8}}+\n\s*+[-•*$( ]{{0,4}}+|[*$)}}]{{0,4}}+[.,;] (?:[Aa]lso )?\(?)({sort})"
+            rf"(?:(?:\s*+```)?[^\w\n]{{0,8}}+\n\s*+[-•*$( ]{{0,4}}+"
+            rf"|[*$)}}]{{0,4}}+[.,;] (?:[Aa]lso )?\(?)({sort})"
             rf"[$*).]{{0,4}}+(?:[ \r]*+(?:\n|\Z)|[,;]? \(?{sort}\b)"
         ),
     )
@@ -87,25 +95,36 @@ _CONFIRMED = re.compile(r"\b(?:yes|correct|confirm(?:s|ed)|checks out|holds|matc
 _VALUE = re.compile(r"\d++|\b[B-HJ]\b")
 
 
-def check_before(text: str, statement: Statement, span: tuple[int, int]) -> None:
-    """`statement` is the first of those that make up the answer."""
-    start = max(0, statement.opening - 44)
-    if statement.opening and _SUPPOSED.search(text, start, statement.opening):
-        raise Unread("the answer is only supposed, or is denied", span)
-
-
-def check_alone(text: str, statement: Statement, answer: Answer, first: Statement, reader: Reader) -> None:
-    """The answer is not one of several, nor a piece of a longer expression."""
-    if first.opening and _OR_BEFORE.search(text, max(0, first.opening - 30), first.opening):
+def check_before(text: str, first: Statement, answer: Answer) -> None:
+    """`first` is the first of the statements that make up the answer."""
+    if just_before(_SUPPOSED, text, first.opening):
+        raise Unread(_NOT_ASSERTED, answer.span)
+    if just_before(_OR_BEFORE, text, first.opening):
         raise Unread(SEVERAL, answer.span)
-    after = statement.reach if statement.form in (Form.BOX, Form.TAG) else statement.end
-    if statement.form is Form.BOX:
-        _check_box(text, first, statement, answer)
-    if len(text) - answer.span[1] < 2:
+
+
+def check_boxes(text: str, first: Statement, last: Statement, answer: Answer, question: str | None) -> None:
+    """They are not denied, nor a piece of something longer. `last` is a box."""
+    if first.form is Form.BOX:
+        # The statement opens earlier than its box where a label leads into it.
+        box = text.rindex("\\", first.opening, first.start)
+        if just_before(_DENIED_BOX, text, box):
+            raise Unread(_NOT_ASSERTED, answer.span)
+        extends_list = first is not last and just_before(_MEMBER_BEFORE, text, box)
+        if extends_list or just_before(_BOX_BEFORE, text, box):
+            raise Unread(_PART, answer.span)
+        if extremes.is_only_a_bound(text, box, last, question):
+            raise Unread("the answer is only a bound", answer.span)
+    if _BOX_AFTER.match(text, last.reach):
+        raise Unread(_PART, answer.span)
+
+
+def check_no_rival(text: str, last: Statement, answer: Answer, reader: Reader) -> None:
+    """No other answer follows, after "or" or with only punctuation between."""
+    if answer.span[1] == len(text):
         return
-    if (alternative := _OR_AFTER.match(text, after)) and not _restates(
-        text, alternative.end(), answer, reader
-    ):
+    alternative = _OR_AFTER.match(text, last.reach if last.form in (Form.BOX, Form.TAG) else last.end)
+    if alternative and not _restates(text, alternative.end(), answer, reader):
         raise Unread(SEVERAL, answer.span)
     for sort, pattern in _BARE_RIVALS:
         rival = sort.fullmatch(answer.value) and pattern.match(text, answer.span[1])
@@ -113,28 +132,18 @@ def check_alone(text: str, statement: Statement, answer: Answer, first: Statemen
             raise Unread(SEVERAL, answer.span)
 
 
-def _check_box(text: str, first: Statement, last: Statement, answer: Answer) -> None:
-    box = max(0, text.rfind("\\", 0, first.start)) if first.form is Form.BOX else 0
-    before = max(0, box - 36), box
-    if _DENIED_BOX.search(text, *before):
-        raise Unread("the answer is only supposed, or is denied", answer.span)
-    extends_list = first is not last and _MEMBER_BEFORE.search(text, *before)
-    if extends_list or _BOX_AFTER.match(text, last.reach) or _BOX_BEFORE.search(text, *before):
-        raise Unread("the box is only part of the answer", answer.span)
-
-
 def _restates(text: str, start: int, answer: Answer, reader: Reader) -> bool:
     """Takes the last words of `\\boxed{1/2} or 0.5`."""
     start, end = trimmed(text, start, len(text))
-    if not 0 < end - start < _SHORT:
+    if start == end or end - start >= _SHORT:
         return False
-    other = reader.read(text, Statement(Form.TAG, start, start, end, end))
+    other = reader.read(text, Statement.over(Form.TAG, start, end))
     return other is not None and reader.same(answer, other)
 
 
 def check_not_retracted(text: str, offset: int, answer: Answer) -> None:
     """Takes "Wait, I misread." Leaves "Wait, let me check: 9 * 2 = 18. Yes, that is correct." """
-    if len(text) - offset < 4:
+    if len(text) - offset < _SHORTEST_RETRACTION:
         return
     if _DISOWNED.search(text, offset) or _CALLED_WRONG.match(text, offset):
         raise Unread(TAKEN_BACK)
@@ -151,6 +160,6 @@ def check_not_retracted(text: str, offset: int, answer: Answer) -> None:
 
 
 def _ends_confirmed(text: str, answer: Answer) -> bool:
-    closing = re.split(r"[.!?]\s|\n", text[-200:].strip())[-1]
+    closing = re.split(r"[.!?]\s|\n", text[-_CLOSING_SENTENCE:].strip())[-1]
     names_another = any(value not in _VALUE.findall(answer.value) for value in _VALUE.findall(closing))
     return bool(_CONFIRMED.search(closing)) and not names_another and not wording.DOUBT.search(closing)

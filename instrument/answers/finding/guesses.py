@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from instrument.answers.finding import wording
+from instrument.answers.finding.nearby import just_before
 from instrument.answers.finding.statements import (
     ENCLOSED,
     SEVERAL,
@@ -21,6 +22,7 @@ _SHORT_GAP = 80
 _FEWEST_WITH_EXAMPLES = 4
 _JOINING = wording.words("and", "or", "hedges") | {"the", "also", "else", "it", "is", "be", "may", "final"}
 _NO_WORDS = re.compile(r"\\[a-zA-Z]++|</?\w++>|\[/?\w++\]|\b(?i:option|candidate|guess)\b")
+_FINAL = re.compile("final", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{2,}+")
 _WORKING = re.compile(r"[\d)}] ?(?:[-+*/×÷]|\\times|\\cdot) ?[\d(\\][^=]*+=")
 _MOVES_ON = re.compile(
@@ -112,13 +114,14 @@ def _link(text: str, given: Given, following: Statement) -> _Link:
     statement = given.statement
     start = statement.end if statement.form in ENCLOSED else given.answer.span[1]
     gap = text[start : following.opening]
-    declared = "final" in gap.lower() and "final" not in text[: statement.start][-30:].lower()
+    declared = _FINAL.search(gap) and not just_before(_FINAL, text, statement.start)
     if declared or len(gap) > _SHORT_GAP:
         return _Link.APART
     if _WORKING.search(gap):
         return _Link.APART if gap.rstrip().endswith("=") or _REVISES.search(gap) else _Link.NEAR
     words = _WORD.findall(_NO_WORDS.sub(" ", gap).lower())
-    if _JOINING.issuperset(words) and ("=" not in gap or not _MOVES_ON.search(gap.strip("}$\\)] \n"))):
+    is_next_step = "=" in gap and _MOVES_ON.search(gap.strip("}$\\)] \n"))
+    if _JOINING.issuperset(words) and not is_next_step:
         return _Link.JOINED
     if _OFFERS_ANOTHER.search(gap) and not _REVISES.search(gap):
         return _Link.JOINED
@@ -147,7 +150,6 @@ def _follows_worked_examples(text: str, run: list[Given]) -> bool:
         each.statement.form is Form.PHRASE and "\n" in text[before.answer.span[1] : each.statement.opening]
         for before, each in pairwise(run)
     )
-    goes_through_options = ascii_uppercase.startswith("".join(sorted(letters))) or letters == sorted(
-        set(letters)
-    )
+    ascends = letters == sorted(set(letters))
+    goes_through_options = ascends or ascii_uppercase.startswith("".join(sorted(letters)))
     return lines and len(run) >= _FEWEST_WITH_EXAMPLES and not goes_through_options

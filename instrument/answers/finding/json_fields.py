@@ -9,6 +9,7 @@ from instrument.answers.finding.statements import Form, Statement
 
 _FIELD = re.compile(r"""(["'])(?i:(?:final[_ ]?|correct[_ ]?)?answer)\1\s{0,20}+:\s*+""")
 _BEFORE_FIELD = re.compile(r"""(?:[{,]|["'\d\]][ \r]*+\n)\s*+\Z""")
+_WIDEST_INDENT = 60
 # A quote ends a string only where the object's next field or its end follows.
 _STRING_END = {
     quote: re.compile(rf"""{quote}(?=\s*+(?:,?\s*+(?:\}}|\Z|```)|,?\s*+["'][\w ]{{1,40}}+["']\s*+:))""")
@@ -18,6 +19,7 @@ _BARE_END = re.compile(
     r""",?\s{0,40}+(?:\}(?=\s*+(?:[,\]`{}]|\Z)|[ \r]*+\n| [A-Z])|\Z)|,\s*+["'][\w ]++["']\s*+:|\n"""
 )
 _LIST_END = re.compile(r"""\](?=\s*+(?:,?\s*+(?:\}|\Z)|,\s*+["'][\w ]++["']\s*+:))""")
+_ENDS_AT_ONCE = re.compile(r"""["', \r\n]{0,39}+\}""")
 _OBJECT_END = re.compile(r"""["'\n][ \t]{0,40}+\}""")
 _ESCAPE = re.compile(r"""\\(?:u([0-9a-fA-F]{4})|([\\"'/])|(n)(?![a-z]))""")
 
@@ -30,15 +32,13 @@ def answer_fields(text: str) -> list[Statement]:
     position = text.find("{")
     while field := _FIELD.search(text, position):
         position = field.end()
-        if _BEFORE_FIELD.search(text, max(0, field.start() - 60), field.start()):
+        if _BEFORE_FIELD.search(text, field.start() - _WIDEST_INDENT, field.start()):
             found.append(_statement(text, field))
             position = max(position, found[-1].end)
     if found:
         last = found[-1]
-        brace = text[last.end : last.end + 40].lstrip("\"', \r\n").startswith("}")
-        closing = None if brace else _OBJECT_END.search(text, last.end)
-        reach = text.index("}", last.end) + 1 if brace else closing.end() if closing else len(text)
-        found[-1] = last._replace(reach=reach)
+        closing = _ENDS_AT_ONCE.match(text, last.end) or _OBJECT_END.search(text, last.end)
+        found[-1] = last._replace(reach=closing.end() if closing else len(text))
     return found
 
 

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from instrument.answers.finding import wording
 from instrument.answers.finding.markup import fenced, is_quoting_literal, trimmed, unwrapped
+from instrument.answers.finding.nearby import just_before
 from instrument.answers.finding.statements import Form, Statement
 from instrument.core import limits
 
@@ -14,9 +15,9 @@ _INITIALS = "".join(sorted({case for word in _WORDS for case in (word[0], word[0
 # The lookahead lets the search pass quickly over characters that begin no marker.
 _MARKER = re.compile(
     rf"""(?=[\#\\<\[{_INITIALS}])(?:
-      (?P<box>\\(?:boxed|fbox|framebox)(?:[ ]?\{{|[ ](?=[-\d]))|<\|begin_of_box\|>)
+      (?P<box>\\(?:boxed|fbox|framebox)(?:[ ]?\{{|[ ](?=[-\d])))
     | (?P<hashes>\#{{4,}}+)
-    | (?P<tag>(?i:<(?:final_)?answer>|\[answer\]))
+    | (?P<tag>(?i:<(?:final_)?answer>|\[answer\])|<\|begin_of_box\|>)
     | (?P<initial>(?:^|(?<=^\*\*)|(?<=^[ \t])|(?<=[.?!][ ]))A:)
     | (?=[{_INITIALS}])(?P<label>{wording.any_of("labels")})
       (?:[*_}}]{{0,3}}+[ \u00a0]?[:：]
@@ -71,24 +72,29 @@ def marked_statements(text: str, start: int = 0, options: bool = False) -> list[
     """The last of them, in order. With `options`, `A:` may name an option and is the weakest marker."""
     latest = deque(_MARKER.finditer(text, start), limits.ANSWER_MARKERS)
     markers = [marker for marker in latest if _marks(text, marker)]
-    if options and (others := [marker for marker in markers if not marker["initial"]]) != markers:
-        markers = others if others or _OPTION_B.search(text) else markers
+    if options:
+        others = [marker for marker in markers if not marker["initial"]]
+        if others or (markers and _OPTION_B.search(text)):
+            markers = others
+    if not markers:
+        return []
     statements: list[Statement] = []
-    braces = _Braces(text, markers[0].start() if markers else 0)
+    braces = _Braces(text, markers[0].start())
     covered = 0
     for marker, following in zip_longest(markers, markers[1:]):
         if marker.start() < covered:
             continue
         limit = following.start() if following else len(text)
-        if marker.lastgroup == "box" and marker[0][0] == "\\":
+        if marker.lastgroup == "box":
             statement = _box(text, marker, braces)
-        elif marker.lastgroup in ("tag", "box"):
+        elif marker.lastgroup == "tag":
             statement = _tag(text, marker, limit)
         else:
             statement = _line(text, marker, limit, quoting=len(statements) < _QUOTING_LINES)
         if statements and _leads_into(text, statements[-1], statement):
             first = statements.pop()
-            statement = statement._replace(opening=first.opening, decimal_comma=first.decimal_comma)
+            decimal_comma = first.decimal_comma or statement.decimal_comma
+            statement = statement._replace(opening=first.opening, decimal_comma=decimal_comma)
         statements.append(statement)
         covered = 0 if statement.fault else statement.end
     return statements
@@ -98,7 +104,7 @@ def _marks(text: str, marker: re.Match[str]) -> bool:
     if marker.lastgroup == "hashes":
         return not _HEADING.match(text, marker.end())
     if marker.lastgroup in ("label", "phrase"):
-        return not _MENTION_BEFORE.search(text, max(0, marker.start() - 24), marker.start())
+        return not just_before(_MENTION_BEFORE, text, marker.start())
     return True
 
 
@@ -109,7 +115,7 @@ def _leads_into(text: str, first: Statement, second: Statement) -> bool:
     if _LEAD_IN.fullmatch(text, first.start, second.opening):
         return True
     runs_on = second.form is Form.BOX and not text[first.end : second.opening].strip("\\[$ \r\n")
-    return runs_on and not _STANDS_ALONE.search(text, max(first.start, first.end - 20), first.end)
+    return runs_on and not just_before(_STANDS_ALONE, text, first.end)
 
 
 class _Braces:
@@ -157,17 +163,16 @@ def _tag(text: str, marker: re.Match[str], limit: int) -> Statement:
 def _line(text: str, marker: re.Match[str], limit: int, quoting: bool) -> Statement:
     """The rest of the line, or else the next line, display or code fence."""
     form = Form.PHRASE if marker.lastgroup in ("phrase", "long") else Form.LABEL
-    word = (marker["label"] or marker["phrase"] or "").lower()
+    word = (marker["label"] or marker["phrase"] or "").lower().replace("*", "")
     closing = _CLOSING_TAG.search(text, marker.end(), limit)
     reach = closing.start() if closing else limit
     gap = _GAP.match(text, marker.end(), reach)
     start = gap.end() if gap else marker.end()
-    line_end = text.find("\n", start)
-    line_end = len(text) if line_end < 0 else line_end
+    display = _DISPLAY.match(text, start, reach)
+    newline = text.find("\n", display.end() if display else start)
+    line_end = len(text) if newline == -1 else newline
     if code := fenced(text, start):
         start, end = code
-    elif display := _DISPLAY.match(text, start, reach):
-        end = max(display.end(), min(line_end, reach))
     elif quoting and limit < line_end and is_quoting_literal(text[slice(*unwrapped(text, start, line_end))]):
         end = line_end
     else:

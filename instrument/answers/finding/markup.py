@@ -5,14 +5,15 @@ import re
 from instrument.answers.finding.statements import Unread
 from instrument.answers.marks import Span
 from instrument.core import limits
-from instrument.core.findings import Refusal
-from instrument.languages.literals import read_literal
+from instrument.languages.literals import is_literal
 
 _REASONING = re.compile(
-    r"<(/?)(?:think|thinking|thought|reasoning|scratchpad)>|\[(/?)THINK\]|<\|(?:begin|(end))_of_thought\|>"
-    r"|<\|channel\|>(?:analysis|(final))<\|message\|>",
+    r"<(/?)(?:think|thinking|thought|reasoning|scratchpad)>|(?-i:\[(/?)THINK\])"
+    r"|<\|(?:begin|(end))_of_thought\|>|<\|channel\|>(?:analysis|(final))<\|message\|>",
     re.IGNORECASE,
 )
+# Spares most texts the parse: it opens and closes as a string or a container does, and has a quote.
+_MAY_QUOTE = re.compile(r"""(?=[bBrRuU]*+['"\[({])(?=[^'"]*+['"]).*+(?<=['"\])}])""", re.DOTALL)
 _FENCE = re.compile(r"```(?:[\w+-]*+[ \r]*+\n)?")
 _WRAPPERS = (
     *((mark, mark) for mark in ("**", "__", "*", "`", "$$", "$")),
@@ -46,32 +47,16 @@ def without_reasoning(text: str) -> str:
     return "".join(parts) + text[done:]
 
 
-def is_literal(text: str) -> bool:
-    try:
-        read_literal(text)
-    except Refusal:
-        return False
-    return True
-
-
 def is_quoting_literal(text: str) -> bool:
     """Whether the text is one literal that holds a string, inside which nothing is a marker or a tag."""
     text = text.strip()
-    opens = text.lstrip("bBrRuU").startswith(("'", '"', "[", "(", "{"))
-    closes = text.endswith(("'", '"', "]", ")", "}"))
-    return (
-        opens
-        and closes
-        and len(text) <= limits.ANSWER_LITERAL
-        and ("'" in text or '"' in text)
-        and is_literal(text)
-    )
+    return len(text) <= limits.ANSWER_LITERAL and _MAY_QUOTE.match(text) is not None and is_literal(text)
 
 
 def fenced(text: str, start: int) -> Span | None:
     """What the code fence that opens at `start` holds."""
     fence = _FENCE.match(text, start)
-    if fence and (closing := text.find("```", fence.end())) >= 0:
+    if fence and (closing := text.find("```", fence.end())) != -1:
         return trimmed(text, fence.end(), closing)
     return None
 

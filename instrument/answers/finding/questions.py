@@ -1,7 +1,7 @@
 """The part of a response that answers its own question, among worked examples and invented questions."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from instrument.answers.finding import wording
 from instrument.answers.finding.markers import has_marker
@@ -34,6 +34,10 @@ _ABOUT_THE_ANSWER = re.compile(
 _REPLY = re.compile(r"^[* ]*+(?:A|Answer|Solution)\**+:", re.MULTILINE)
 _TERM = re.compile(r"\d++|[a-zà-ÿа-я]++|[^\W\d_]")
 _OPENING = 600
+_LAST_WORDS = 80
+_MOST_UNLABELLED = 2
+# A likeness from the first of these is the item's question, and one below the second is another.
+_ALIKE, _UNSURE = 0.85, 0.5
 ANOTHER = "the answer may be to another question"
 
 
@@ -62,9 +66,9 @@ def _headers(text: str) -> list[Span]:
         if not _ABOUT_THE_ANSWER.match(text, header.end())
     ]
     if "?" in text and "\n\n" in text:
-        for header in islice(_UNLABELLED.finditer(text), 2):
+        for header in islice(_UNLABELLED.finditer(text), _MOST_UNLABELLED):
             is_new = not any(start <= header.start() <= end for start, end in found)
-            if is_new and has_marker(text, max(0, header.start() - 80), header.start()):
+            if is_new and has_marker(text, header.start() - _LAST_WORDS, header.start()):
                 found.append(header.span())
     return sorted(found)
 
@@ -77,12 +81,11 @@ def _asked(text: str, start: int) -> str:
 
 
 def _own_section(text: str, headers: list[Span], question: str | None) -> Span:
-    ends = [start for start, _ in headers[1:]] + [len(text)]
-    sections = [(start, end) for (_, start), end in zip(headers, ends, strict=True)]
+    sections = [(start, end) for (_, start), (end, _) in pairwise(headers)] + [(headers[-1][1], len(text))]
     lead = 0, headers[0][0]
     terms = frozenset(_TERM.findall(question.lower())) if question else frozenset()
     likeness = [_likeness(_asked(text, start).partition("\n")[0], terms) for start, _ in sections]
-    own = [each for each, like in zip(sections, likeness, strict=True) if like >= 0.85]
+    own = [each for each, like in zip(sections, likeness, strict=True) if like >= _ALIKE]
     if answered := [each for each in own if has_marker(text, *each)]:
         # Asked twice, it has both answers looked at together.
         return answered[-1] if len(sections) > len(own) else (0, len(text))
@@ -93,11 +96,11 @@ def _own_section(text: str, headers: list[Span], question: str | None) -> Span:
         return own[-1]
     if _closes_unmarked(text, lead, sections[0]):
         return lead
-    if question and likeness[0] < 0.5 and _REPLY.search(text, *sections[0]):
+    if question and likeness[0] < _UNSURE and _REPLY.search(text, *sections[0]):
         raise Unread(ANOTHER)
     with_answers = [each for each in sections if has_marker(text, *each)]
     if len(with_answers) > 1:
-        if question and likeness[0] > max(0.5, *likeness[1:]):
+        if question and likeness[0] > max(_UNSURE, *likeness[1:]):
             return sections[0]
         raise Unread(ANOTHER)
     return with_answers[0] if with_answers else (0, len(text))
@@ -106,7 +109,7 @@ def _own_section(text: str, headers: list[Span], question: str | None) -> Span:
 def _closes_unmarked(text: str, lead: Span, section: Span) -> bool:
     """Takes `64`, and then a question with its own reply. Leaves `Let us restate it.`"""
     said = text[slice(*lead)].strip()
-    states_value = len(said) in range(1, 6) or any(map(str.isdigit, said[-80:]))
+    states_value = len(said) in range(1, 6) or any(map(str.isdigit, said[-_LAST_WORDS:]))
     return states_value and _REPLY.search(text, *section) is not None
 
 
@@ -117,6 +120,6 @@ def _likeness(asked: str, question: frozenset[str]) -> float:
         return 0.0
     is_whole_prompt = len(question) > 2 * len(terms)
     if not is_whole_prompt and any(term.isdigit() for term in question - terms):
-        return 0.5
+        return _UNSURE
     share = len(terms & question) / len(terms)
-    return share if len(terms) >= min(len(question), 10) * 0.6 else min(share, 0.5)
+    return share if len(terms) >= min(len(question), 10) * 0.6 else min(share, _UNSURE)

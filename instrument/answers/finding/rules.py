@@ -16,6 +16,7 @@ from instrument.answers.finding.guesses import Given
 from instrument.answers.finding.json_fields import answer_fields
 from instrument.answers.finding.markers import marked_statements
 from instrument.answers.finding.markup import BOLD, fenced, is_quoting_literal, trimmed
+from instrument.answers.finding.nearby import just_before, preceding
 from instrument.answers.finding.questions import ANOTHER, own_part
 from instrument.answers.finding.statements import (
     NONE,
@@ -50,15 +51,18 @@ _CLOSING_LINE = re.compile(
     r"|\w\.\s++(?:(?:So|Thus|Hence|Therefore),? )?(?:[Oo]ption |[Cc]hoice )?"
     rf"{_BARE} is (?:correct|the (?:correct |final |best )?(?:answer|option|choice))\.?\s*+\Z"
 )
+# Takes "The wrong answer is:" and "It is not:".
+_DENIES_NEXT = re.compile(r"\b(?:(?:wrong|incorrect|mistaken) \w++(?: is| would be| was)?|not):\s*+\Z")
 _FIRST_NUMBER = re.compile(r"[^\W\d]++ [^\W\d][^\d\-−]*+(\d++(?:\.\d++)?)(?![\d,/^]\d)[*$\\)]*+ [a-z]")
 _LONGEST_SENTENCE = 600
+_LONGEST_COURTESY = 220
+_FIRST_WORDS = 20
 
 
 def find(
     text: str, reader: Reader, *, question: str | None, require_marker: bool, options: bool, missing: str
 ) -> Answer:
     """Raises Unread if there is no one answer, with `missing` as its reason where a marker has none."""
-    statements: list[Statement] = []
     if is_quoting_literal(text[slice(*_unfenced(text))]):
         statements = answer_fields(text)
     else:
@@ -67,13 +71,15 @@ def find(
         statements = answer_fields(text)
         statements += marked_statements(text, statements[-1].reach if statements else 0, options)
     if statements:
-        return _marked(text, statements, reader, options, missing)
+        return _marked(text, statements, reader, question, options, missing)
     if require_marker:
         raise Unread("no answer is marked, and a marker is required")
     return _closing_bold(text, reader) or _closing_line(text, reader) or _whole(text, reader, missing)
 
 
-def _marked(text: str, statements: list[Statement], reader: Reader, options: bool, missing: str) -> Answer:
+def _marked(
+    text: str, statements: list[Statement], reader: Reader, question: str | None, options: bool, missing: str
+) -> Answer:
     """The last marked statement that is no remark, unless it is one of a list, supposed or taken back."""
     statements = asides.without_counterfactuals(text, statements)
     last = _last_answer(text, statements, reader, missing)
@@ -81,8 +87,10 @@ def _marked(text: str, statements: list[Statement], reader: Reader, options: boo
     answer = guesses.combined(parts, reader) if len(parts) > 1 else last.answer
     if statements and len(parts) == 1 and asides.speaks_of_elsewhere(text, last.statement, statements[-1]):
         _check_agrees(text, statements[-1], answer, reader)
-    doubts.check_before(text, parts[0].statement, answer.span)
-    doubts.check_alone(text, last.statement, answer, parts[0].statement, reader)
+    doubts.check_before(text, parts[0].statement, answer)
+    if last.statement.form is Form.BOX:
+        doubts.check_boxes(text, parts[0].statement, last.statement, answer, question)
+    doubts.check_no_rival(text, last.statement, answer, reader)
     in_object = last.statement.form is Form.FIELD
     doubts.check_not_retracted(text, last.statement.reach if in_object else answer.span[1], answer)
     if options and not in_object:
@@ -114,7 +122,9 @@ def _last_answer(text: str, statements: list[Statement], reader: Reader, missing
             return Given(statement, answer)
         if statement.form not in (Form.PHRASE, Form.BOX):
             raise Unread(missing, span)
-        if statements and wording.DENIAL.search(text, statement.start, min(statement.end, span[0] + 20)):
+        if statements and wording.DENIAL.search(
+            text, statement.start, min(statement.end, statement.start + _FIRST_WORDS)
+        ):
             raise Unread(TAKEN_BACK, span)
     raise Unread(missing, (final.start, final.end))
 
@@ -128,11 +138,7 @@ def _is_remark(text: str, statement: Statement) -> bool:
 
 def _retells_box(text: str, statement: Statement, box: Statement) -> bool:
     """Takes "Answer: she makes 18 from 9 eggs" after `\\boxed{18}`. Leaves "Answer: she makes 18 or 20"."""
-    if (
-        box.form is not Form.BOX
-        or statement.form is not Form.LABEL
-        or box.end - box.start not in range(1, 30)
-    ):
+    if box.form is not Form.BOX or statement.form is not Form.LABEL:
         return False
     sentence = text[statement.start : min(statement.end, statement.start + _LONGEST_SENTENCE)]
     first = _FIRST_NUMBER.match(sentence)
@@ -141,27 +147,28 @@ def _retells_box(text: str, statement: Statement, box: Statement) -> bool:
 
 
 def _closing_line(text: str, reader: Reader) -> Answer | None:
-    found = _CLOSING_LINE.search(text, max(0, len(text) - _LONGEST_SENTENCE))
+    found = _CLOSING_LINE.search(text, len(text) - _LONGEST_SENTENCE)
     if not found:
         return None
     start, end = found.span(1) if found[1] else found.span(2)
-    return reader.read(text, Statement(Form.TAG, start, start, end, end))
+    if just_before(_DENIES_NEXT, text, start):
+        return None
+    return reader.read(text, Statement.over(Form.TAG, start, end))
 
 
 def _closing_bold(text: str, reader: Reader) -> Answer | None:
     if "**" not in text:
         return None
     end = len(text.rstrip())
-    if courtesy := _COURTESY.search(text, max(0, end - 220), end):
+    if courtesy := _COURTESY.search(text, end - _LONGEST_COURTESY, end):
         end = len(text[: courtesy.start()].rstrip())
-    breaks = [each.end() for each in _SENTENCE_START.finditer(text, max(0, end - _LONGEST_SENTENCE), end - 1)]
+    breaks = [each.end() for each in _SENTENCE_START.finditer(text, end - _LONGEST_SENTENCE, end - 1)]
     start, end = trimmed(text, breaks[-1] if breaks else 0, end)
     if end - start > _LONGEST_SENTENCE or not BOLD.search(text, start, end):
         return None
     if _is_item_of_list(text, start):
         return None
-    statement = Statement(Form.BOLD, start, start, end, end)
-    answer = reader.read(text, statement)
+    answer = reader.read(text, Statement.over(Form.BOLD, start, end))
     if answer:
         doubts.check_not_retracted(text, answer.span[1], answer)
     return answer
@@ -172,24 +179,27 @@ def _is_item_of_list(text: str, start: int) -> bool:
     sentence = text[start : start + _LONGEST_SENTENCE]
     if re.match(rf"[-•*] |\d++[.)] |{wording.OR}", sentence):
         return True
-    before = re.split(r"(?<=[.!?]) |\n", text[max(0, start - _LONGEST_SENTENCE) : start].strip())[-1]
-    return bool(BOLD.search(before)) and BOLD.sub("", before).strip(" .,") == BOLD.sub("", sentence).strip(
-        " .,\n"
-    )
+    before = re.split(r"(?<=[.!?]) |\n", preceding(text, start, _LONGEST_SENTENCE).strip())[-1]
+    return bool(BOLD.search(before)) and _plain_words(before) == _plain_words(sentence)
+
+
+def _plain_words(sentence: str) -> str:
+    return BOLD.sub("", sentence).strip(" .,\n")
 
 
 def _unfenced(text: str) -> Span:
     start, end = trimmed(text, 0, len(text))
     code = fenced(text, start)
-    return code if code and text.find("```", code[1]) + 3 == end else (start, end)
+    return code if code and text[code[1] :].strip() == "```" else (start, end)
 
 
 def _whole(text: str, reader: Reader, missing: str) -> Answer:
     start, end = _unfenced(text)
     if start == end:
         raise Unread(NONE)
-    answer = reader.read(text, Statement(Form.WHOLE, start, start, end, end))
+    answer = reader.read(text, Statement.over(Form.WHOLE, start, end))
     if answer is None:
         raise Unread(missing)
+    doubts.check_no_rival(text, Statement.over(Form.WHOLE, *answer.span), answer, reader)
     doubts.check_not_retracted(text, answer.span[1], answer)
     return answer

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from instrument.answers.marks import Span
 
@@ -47,6 +47,11 @@ class Statement(NamedTuple):
     """How far an answer of several lines may go, or where the closing bracket or tag ends."""
     decimal_comma: bool = False
     fault: str | None = None
+
+    @classmethod
+    def over(cls, form: Form, start: int, end: int) -> Self:
+        """One that has no marker."""
+        return cls(form, start, start, end, end)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,13 @@
 
 from instrument.languages.literals.checking import check_value
 from instrument.languages.literals.equality import POLICIES, equal, identity
-from instrument.languages.literals.literal_parser import Call, read_arguments, read_call, read_literal
+from instrument.languages.literals.literal_parser import (
+    Call,
+    is_literal,
+    read_arguments,
+    read_call,
+    read_literal,
+)
 from instrument.languages.literals.values import Value
 from instrument.languages.literals.writing import write_literal
 
@@ -13,6 +19,7 @@ __all__ = [
     "check_value",
     "equal",
     "identity",
+    "is_literal",
     "read_arguments",
     "read_call",
     "read_literal",

@@ -44,6 +44,14 @@ def read_literal(text: str) -> Value:
     return value
 
 
+def is_literal(text: str) -> bool:
+    try:
+        read_literal(text)
+    except Refusal:
+        return False
+    return True
+
+
 def read_arguments(text: str) -> list[Value]:
     try:
         values: list[Value] = _parse(text, 0, "arguments")
