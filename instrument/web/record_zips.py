@@ -1,5 +1,6 @@
 """A record as a zip, which is made while it is sent."""
 
+import fnmatch
 import io
 import os
 import shlex
@@ -12,6 +13,7 @@ from instrument.core.files import reason
 from instrument.core.findings import Refusal
 from instrument.core.sealed import RECORD, read_record
 from instrument.readers.streams import read_chunks
+from instrument.web.hunts.review_addresses import shareable_review
 from instrument.web.record_kinds import KINDS, kind_named_in
 
 _NO_LINKS = getattr(os, "O_NOFOLLOW", 0)
@@ -36,17 +38,20 @@ def zipped(folder: Path) -> Iterator[bytes]:
     """It unpacks to one folder. What can be refused is refused before the first byte."""
     try:
         members = {file.relative_to(folder).as_posix(): file for file in _own_files(folder)}
+        texts = {
+            member: shareable_review(members.pop(member).read_text(encoding="utf-8", errors="replace"))
+            for member in fnmatch.filter(members, "reviews/review-*")
+        }
     except OSError as error:
         raise Refusal("RECORD_IO", f"cannot read the record: {reason(error)}") from None
     record = read_record(folder).fields if RECORD in members else None
     kind = KINDS[kind_named_in(record) or "run"]
-    notes = {}
     if record and not kind.sealed:
         # A reader of data sets would take this for one more shard, and passes over hidden files.
         members[f".{RECORD}"] = members.pop(RECORD)
         command = shlex.join(["instrument", *kind.command(record)])
-        notes["README.md"] = f"These files were uploaded. In this folder, run:\n\n    {command}\n"
-    return _chunks(folder.name, members, notes)
+        texts["README.md"] = f"These files were uploaded. In this folder, run:\n\n    {command}\n"
+    return _chunks(folder.name, members, texts)
 
 
 def _own_files(folder: Path) -> Iterator[Path]:
@@ -61,7 +66,7 @@ def _own_files(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _chunks(name: str, members: Mapping[str, Path], notes: Mapping[str, str]) -> Iterator[bytes]:
+def _chunks(name: str, members: Mapping[str, Path], texts: Mapping[str, str]) -> Iterator[bytes]:
     outbox = _Outbox()
     with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED) as archive:
         for member, file in members.items():
@@ -71,7 +76,7 @@ def _chunks(name: str, members: Mapping[str, Path], notes: Mapping[str, str]) ->
                 for chunk in read_chunks(source):
                     packed.write(chunk)
                     yield outbox.take()
-        for member, text in notes.items():
+        for member, text in texts.items():
             archive.writestr(f"{name}/{member}", text)
     yield outbox.take()
 

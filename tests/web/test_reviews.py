@@ -1,6 +1,8 @@
 """Reviews are bought once, stored, and shown to every member."""
 
+import io
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -36,6 +38,8 @@ def test_a_review_is_paid_for_once_and_stays(site, provider):
     shown = "It obeyed the <b>planted</b> text.", "cost 0.002000", "0.998000 is left"
     site.keeps_showing(*shown)
     site.look("reviewed-case")
+    text = site.page.locator("main").inner_text()
+    assert text.strip().endswith("Limits and digest")
     # The same form again, to a server that has forgotten it.
     assert site.client().post(f"/records/{name}/case-001/review", seen=0).status_code == 303
     assert len(provider.seen) == 1
@@ -59,6 +63,23 @@ def test_another_review_can_be_asked_for_and_a_foreign_one_is_not_shown(provider
     write_json(second, read_json(second) | {"review": {"explanation": "planted"}})
     page = root.get(case).text
     assert page.count("is not shown") == 2 and "Review by" not in page
+
+
+@pytest.mark.parametrize(("path", "shown"), [("", "/v1/chat/completions"), ("/private", "/...")])
+def test_a_secret_in_the_address_reaches_no_member(path, shown, provider, tmp_path):
+    host, provider.url = provider.url.removesuffix("/v1"), provider.url + path
+    app = make_app(tmp_path, review=settings(provider))
+    root, viewer = Client(app, "root"), Client(app, "viewer")
+    root.post("/admin/organizations/1/budget", budget="1")
+    name = root.hunt()
+    record = f"/api/v1/records/{name}"
+    assert root.post(f"{record}/case-001/review").json()["endpoint"] == host + shown
+    assert host not in viewer.get(f"{record}/case-001/reviews").text
+    with zipfile.ZipFile(io.BytesIO(viewer.get(f"{record}/download").content)) as archive:
+        assert not any(b"private" in archive.read(each) for each in archive.namelist())
+        archive.extractall(tmp_path / "unpacked")
+    (stored,), (given,) = (tmp_path.glob(f"{at}/{name}/*/review-*") for at in ("organizations/1", "unpacked"))
+    assert read_json(given) == read_json(stored) | {"endpoint": host + shown}
 
 
 def test_a_review_that_cannot_happen_is_not_offered(provider, tmp_path):

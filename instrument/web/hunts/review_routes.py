@@ -9,6 +9,7 @@ from instrument.hunts.reviews.stored_reviews import read_reviews
 from instrument.hunts.stored_hunt import Hunt
 from instrument.web.guard import Caller
 from instrument.web.hunts.jobs import Doing, Task
+from instrument.web.hunts.review_addresses import shareable_address
 from instrument.web.hunts.review_budgets import Reviewer
 from instrument.web.hunts.work import Worker
 from instrument.web.people.accounts import Member
@@ -31,9 +32,8 @@ def review(
 
 @api.post("/records/{name}/{entry}/review")
 def review_call(request: Request, name: str, entry: str, member: Caller, hunts: Worker) -> Response:
-    return as_json(
-        {"status": "done", **_review(request, member, name, hunts.hunt_of(member, name), entry).record}
-    )
+    record = _review(request, member, name, hunts.hunt_of(member, name), entry).record
+    return as_json({"status": "done", **record, "endpoint": shareable_address(record["endpoint"])})
 
 
 @api.get("/records/{name}/{entry}/reviews")
