@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from instrument.core.files import StrPath
 from instrument.core.findings import counted
@@ -43,6 +43,7 @@ def environment() -> jinja2.Environment:
     env.filters |= {
         "count": "{:,}".format,
         "counted": counted,
+        "names_as_code": _names_as_code,
         "percent": "{:.1%}".format,
         "visible": _visible,
         "state_word": state_word,
@@ -52,6 +53,11 @@ def environment() -> jinja2.Environment:
 
 def _visible(text: str) -> str:
     return _INVISIBLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _names_as_code(sentence: str) -> Markup:
+    """Our sentences put the name of a field in backticks."""
+    return Markup(re.sub(r"`([\w./-]+)`", r"<code>\1</code>", str(escape(sentence))))
 
 
 def render(template: str, **values: Any) -> Iterator[bytes]:

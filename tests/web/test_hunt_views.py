@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from tests.support import ROOT, missing
+from tests.web.clients import Client
 
 STORED = ROOT / "tests" / "stored"
 SMALLEST_CHART_TEXT = """Math.min(...[...document.querySelectorAll("figure text")].map(
@@ -78,3 +79,10 @@ def test_a_models_trial_reads_as_a_conversation(site, opened):
     assert page.locator(".hunt-turn .kicker").all_inner_texts()[-4:] == ["User", "Model", "Model", "Model"]
     assert "thief" in page.locator(".hunt-turn mark").inner_text()
     site.look("hunt-model-case")
+
+
+def test_a_rule_sets_its_field_as_code(app):
+    client = Client(app, "operator")
+    name = client.hunt(objective="adversarial-tool-output", trials=10)
+    for path in ("", "/case-001"):
+        assert "where <code>payee</code> is not" in client.get(f"/records/{name}{path}").text

@@ -57,7 +57,7 @@ def test_a_regression_and_a_replay_stay_on_their_case(site, monkeypatch):
     site.shows("corrected, version 1")
     trials = Trials(monkeypatch, allowed=1)
     site.click("Replay")
-    site.shows("Running: Replay of case-001, 1 of 3")
+    site.shows("Running: Replay of case-001, 1 of 3 (asked for by operator)")
     site.look("progress")
     trials.allow()
     site.keeps_showing("match", "fixed on this case", "corrected, version 1", "operator", "UTC")

@@ -68,6 +68,7 @@ def spoil(file):
 def test_records_are_found_and_renamed_in_a_browser(site):
     site.sign_in()
     site.shows("no records yet", "Grade responses")
+    assert site.page.locator("main a").count() == 4
     site.look("records-empty")
     client = site.client()
     run, _, _ = client.run(RESPONSES), audit(client), client.hunt()
