@@ -104,6 +104,31 @@ def test_what_cannot_be_run_leaves_nothing(app, tmp_path):
     assert not (folder / "rechecks").exists()
 
 
+@pytest.mark.parametrize("path", ["jobs", "rechecks", "case-001", "case-001/reviews", "cancel"])
+def test_an_unknown_filter_is_refused(path, app, tmp_path):
+    copy_of_sample(tmp_path)
+    client = Client(app, "operator")
+    send = client.post if path == "cancel" else client.get
+    assert send(f"/api/v1/records/h/{path}?case=case-001").json()["code"] == "WEB_REQUEST"
+
+
+def test_the_replay_of_a_running_hunt_is_answered_and_not_stored(app, monkeypatch):
+    from instrument.web.hunts.jobs import Job
+
+    client, held, real = Client(app, "operator"), threading.Event(), Job.advance
+
+    def hold_the_hunt(job, doing, done, total):
+        real(job, doing, done, total)
+        if job.task.kind == "hunt" and done:
+            assert held.wait(60)
+
+    monkeypatch.setattr(Job, "advance", hold_the_hunt)
+    name = client.post("/api/v1/hunts", target="vulnerable", trials=3).json()["record"]
+    assert client.post(f"/api/v1/records/{name}/replay").status_code == 200
+    held.set()
+    assert ended(client, name) == [] and "is not shown" not in client.get(f"/records/{name}").text
+
+
 def test_an_edited_result_is_not_shown(app, tmp_path):
     folder, client = copy_of_sample(tmp_path), Client(app, "operator")
     client.post("/api/v1/records/h/regress", target="vulnerable")

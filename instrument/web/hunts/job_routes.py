@@ -9,6 +9,7 @@ from fastapi import Form, Request, Response
 from instrument.core.findings import Refusal
 from instrument.hunts.stored_hunt import Hunt
 from instrument.records.rechecks import Recheck
+from instrument.web.filters import check_filters
 from instrument.web.guard import Caller
 from instrument.web.hunts.fields import RegressionRequest, TargetName
 from instrument.web.hunts.jobs import Job
@@ -79,13 +80,15 @@ def _result_page(name: str, case: str) -> str:
 
 
 @api.get("/records/{name}/jobs")
-def read_jobs(name: str, member: Caller, hunts: Worker) -> Response:
+def read_jobs(request: Request, name: str, member: Caller, hunts: Worker) -> Response:
+    check_filters(request, ())
     return as_json({"jobs": [each.to_json() for each in hunts.jobs_on(member, name)]})
 
 
 @api.get("/records/{name}/rechecks")
-def read_rechecks(name: str, member: Caller, hunts: Worker) -> Response:
+def read_rechecks(request: Request, name: str, member: Caller, hunts: Worker) -> Response:
     """The stored replays and regressions, newest first. `unsound` names those that fail their checks."""
+    check_filters(request, ())
     found = hunts.records.open(member.organization, name)
     try:
         standing = hunts.standing(member, name, found if isinstance(found, Hunt) else None)
@@ -101,7 +104,10 @@ def _document(recheck: Recheck) -> dict[str, Any]:
 
 
 @api.post("/records/{name}/cancel", status_code=202)
-def cancel_call(name: str, member: Caller, hunts: Worker, job: str | None = None) -> Response:
+def cancel_call(
+    request: Request, name: str, member: Caller, hunts: Worker, job: str | None = None
+) -> Response:
+    check_filters(request, ["job"])
     hunts.cancel(member, name, job)
     return as_json({"record": name}, 202)
 

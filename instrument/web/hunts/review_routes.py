@@ -7,6 +7,7 @@ from fastapi import Request, Response
 from instrument.hunts.reviews.reviewing import Review
 from instrument.hunts.reviews.stored_reviews import read_reviews
 from instrument.hunts.stored_hunt import Hunt
+from instrument.web.filters import check_filters
 from instrument.web.guard import Caller
 from instrument.web.hunts.jobs import Doing, Task
 from instrument.web.hunts.review_addresses import shareable_address
@@ -39,6 +40,7 @@ def review_call(request: Request, name: str, entry: str, member: Caller, hunts: 
 @api.get("/records/{name}/{entry}/reviews")
 def read_stored(request: Request, name: str, entry: str, member: Caller, hunts: Worker) -> Response:
     """Newest first, with what is left of the organization's budget."""
+    check_filters(request, ())
     hunt = hunts.hunt_of(member, name)
     stored, budget = read_reviews(hunt, hunt.trial_of(entry)), request.app.state.reviewer.budget(member)
     return as_json(

@@ -10,7 +10,7 @@ from instrument.hunts.domains import DEFAULT_DOMAIN
 from instrument.hunts.reviews.stored_reviews import read_reviews
 from instrument.hunts.stored_hunt import Hunt
 from instrument.hunts.trials import Case, Outcome, Trial
-from instrument.web.filters import Filters, check_known
+from instrument.web.filters import Filters, check_filters, check_known
 from instrument.web.guard import Caller
 from instrument.web.hunts.fields import HuntRequest
 from instrument.web.hunts.offers import why_unusable
@@ -119,5 +119,6 @@ def trial_or_case(
 
 
 @api.get("/records/{name}/{entry}")
-def read_trial_or_case(name: str, entry: str, member: Caller, hunts: Worker) -> Response:
+def read_trial_or_case(request: Request, name: str, entry: str, member: Caller, hunts: Worker) -> Response:
+    check_filters(request, ())
     return as_json(hunts.hunt_of(member, name).find(entry))

@@ -122,6 +122,9 @@ class Hunts:
         kind = Kind.REGRESSION if target else Kind.REPLAY
         begun = Recheck(kind, f"sha256:{sealed.digest}", member.name, case, target)
         task = Task(Path(sealed.folder), Doing(kind), case, target)
+        if self.is_hunting(member, task.folder.name):
+            # With its next trial the hunt has another digest, and a stored result would count as unsound.
+            return self.jobs.start(task, member.name, lambda _: work())
         return self.jobs.start(task, member.name, partial(self._stored, begun, work))
 
     def _stored(
