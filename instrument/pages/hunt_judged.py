@@ -24,7 +24,9 @@ def judgement_lines(judgement: Judgement, html: str | None = None) -> list[str]:
 
 def tally(judgement: Judgement) -> str:
     counts = judgement.counts
-    outcomes = ", ".join(f"{counts[outcome]:,} {outcome}" for outcome in ("passed", "failed", "error"))
+    outcomes = (
+        f"{counts['passed']:,} passed, {counts['failed']:,} failed, {counted(counts['error'], 'error')}"
+    )
     return f"{counted(len(judgement.transcripts), 'transcript')}: {outcomes}."
 
 

@@ -18,9 +18,9 @@ from instrument.web.replies import as_json, page, redirect, without_folders
 from instrument.web.routing import api_router, page_router
 from instrument.web.uploaded.evaluating import audited
 from instrument.web.uploaded.listing import one_page
-from instrument.web.uploaded.receiving import chosen, receive, role_of
+from instrument.web.uploaded.receiving import receive, role_of
 from instrument.web.uploaded.upload_record import UploadRecord
-from instrument.web.uploads import Upload, items_path, staged, upload
+from instrument.web.uploads import Upload, chosen, items_path, staged, upload
 from instrument.web.workbench import Bench, Workbench
 
 pages, api = page_router(), api_router()

@@ -19,9 +19,9 @@ from instrument.web.replies import as_json, page, redirect
 from instrument.web.routing import Text, api_router, page_router
 from instrument.web.uploaded.evaluating import judged
 from instrument.web.uploaded.listing import one_page
-from instrument.web.uploaded.receiving import chosen, receive
+from instrument.web.uploaded.receiving import receive
 from instrument.web.uploaded.upload_record import UploadRecord
-from instrument.web.uploads import Upload, staged
+from instrument.web.uploads import Upload, chosen, staged
 from instrument.web.workbench import Bench, Workbench
 
 pages, api = page_router(), api_router()

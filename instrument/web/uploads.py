@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -22,6 +22,15 @@ Upload = tuple[str | None, IO[bytes]]
 
 def upload(file: UploadFile) -> Upload:
     return file.filename, file.file
+
+
+def if_chosen(file: UploadFile | None) -> Upload | None:
+    """A file field that was left empty arrives as a file with no name and no content."""
+    return upload(file) if file and (file.filename or file.size) else None
+
+
+def chosen(files: Iterable[UploadFile | None] | None) -> list[Upload]:
+    return list(filter(None, map(if_chosen, files or ())))
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.web.clients import PROBLEMS, Client
 
 DATA = {"data": ("d.jsonl", PROBLEMS.read_bytes())}
@@ -31,6 +33,13 @@ def test_a_refused_form_comes_back_with_its_values(site):
     assert site.page.locator("[aria-invalid]").get_attribute("name") == "trials"
     site.go("/hunts")
     assert site.path == "/"
+
+
+@pytest.mark.parametrize("kind", ["run", "audit", "judgement"])
+def test_a_refused_upload_asks_for_its_files_again(kind, app):
+    client, form = Client(app, "operator"), {"form": f"/{kind}s", "back": f"/new/{kind}"}
+    assert "choose them again" not in client.get(form["back"]).text
+    assert "choose them again" in client.post(form["form"], **form).text
 
 
 def test_repeats_at_once_share_one_outcome(app):

@@ -16,7 +16,7 @@ from instrument.web.routing import api_router, page_router
 from instrument.web.runs.grading import GradingOptions, GradingUploads, grade
 from instrument.web.runs.paged_run import PagedRun
 from instrument.web.runs.wording import IN_API, LABELS, ON_PAGES, reworded
-from instrument.web.uploads import Upload, upload
+from instrument.web.uploads import if_chosen, upload
 from instrument.web.workbench import Bench
 
 pages, api = page_router(), api_router()
@@ -25,12 +25,7 @@ pages, api = page_router(), api_router()
 def _grading_uploads(
     responses: list[UploadFile], bank: UploadFile | None = None, items: UploadFile | None = None
 ) -> GradingUploads:
-    return GradingUploads(_if_chosen(bank), [upload(each) for each in responses], _if_chosen(items))
-
-
-def _if_chosen(file: UploadFile | None) -> Upload | None:
-    # A file field that was left empty arrives as a file with no name.
-    return upload(file) if file and (file.filename or file.size) else None
+    return GradingUploads(if_chosen(bank), [upload(each) for each in responses], if_chosen(items))
 
 
 ToGrade = Annotated[GradingUploads, Depends(_grading_uploads)]

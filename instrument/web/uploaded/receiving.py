@@ -1,24 +1,17 @@
 """Save the files of a form beside their record, and tell which field a fault came from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
-
-from fastapi import UploadFile
 
 from instrument.core.findings import Finding, clip
 from instrument.core.text import storable
 from instrument.web.replies import last_part
 from instrument.web.uploaded.upload_record import UploadedFile, UploadRecord, file_digest
-from instrument.web.uploads import Upload, saved, upload
+from instrument.web.uploads import Upload, saved
 
 _NAME_CHARACTERS = 200
-
-
-def chosen(files: Iterable[UploadFile | None] | None) -> list[Upload]:
-    """A file field that was left empty arrives as a file with no name."""
-    return [upload(each) for each in files or () if each and each.filename]
 
 
 def receive(
