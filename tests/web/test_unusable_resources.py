@@ -1,16 +1,14 @@
 """A port, a database or an upload that the workbench cannot use is refused with the reason."""
 
-import io
 import json
 import socket
 import tempfile
-from types import SimpleNamespace
 
 import pytest
 
 from instrument.core.findings import Finding
 from tests.support import refusal
-from tests.web.clients import need
+from tests.web.clients import Client, need
 
 
 @pytest.fixture(autouse=True)
@@ -43,15 +41,14 @@ def test_a_database_that_is_emptied_meanwhile(tmp_path):
 
 
 @pytest.mark.parametrize("items", [[], {"path": "../items.jsonl"}], ids=["inline", "outside"])
-def test_an_items_file_that_has_no_place_beside_its_manifest(tmp_path, monkeypatch, items):
-    from instrument.web.runs.grading import GradingUploads, grade
-    from instrument.web.workbench import Workbench
-
+def test_an_items_file_that_has_no_place_beside_its_manifest(app, tmp_path, monkeypatch, items):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    manifest = json.dumps({"schema": "instrument.manifest.v1", "items": items}).encode()
-    uploads = ("manifest.json", io.BytesIO(manifest)), [], ("items.jsonl", io.BytesIO(b"{}\n"))
-    refused = refusal(grade, Workbench(tmp_path), SimpleNamespace(organization=1), GradingUploads(*uploads))
-    assert refused.findings == (
-        Finding("WEB_REQUEST", "an items file goes with a manifest that names one inside its folder"),
-    )
+    manifest = json.dumps({"schema": "instrument.manifest.v1", "items": items})
+    files = {
+        "bank": ("manifest.json", manifest),
+        "responses": ("r.jsonl", "{}"),
+        "items": ("items.jsonl", "{}"),
+    }
+    (finding,) = Client(app, "operator").post("/api/v1/runs", files).json()["findings"]
+    assert finding["code"] == "WEB_REQUEST" and "a manifest that names one inside" in finding["message"]
     assert not list(tmp_path.rglob("items.jsonl"))
