@@ -31,6 +31,7 @@ ENOUGH_POINTS = 5
 MAX_EXTRA_POINTS = 40
 
 _SPENT = "the work allowed for one response is spent"
+_NO_VARIABLES = Point({})
 
 
 class Agreement(Enum):
@@ -91,7 +92,7 @@ class Evaluator:
 
 
 def _constant(tree: Tree, reals: Reals) -> Value:
-    return Evaluation(Complexes(reals, real_only=False), Point({}), {}).value(tree)
+    return Evaluation(Complexes(reals, real_only=False), _NO_VARIABLES, {}).value(tree)
 
 
 class _Comparison:
@@ -112,7 +113,7 @@ class _Comparison:
             self.allowance.spend(20 + 3 * self.survey.nodes)
             if self.survey.names:
                 return self._expressions(Points(seed, self.survey.names, whole), whole, quick)
-            finding, why = self.examiner.examine(Point({}))
+            finding, why = self.examiner.examine(_NO_VARIABLES)
         except Exhausted:
             if self.witness:
                 return self._outcome(Agreement.DIFFER, self.witness)
@@ -131,7 +132,9 @@ class _Comparison:
             enough = QUICK_POINTS if quick else SMOOTH_POINTS
         for point in self._points(points, enough, simple, quick):
             self.allowance.spend(15 + 20 * len(point.values))
-            finding, why = self.examiner.examine(point)
+            # Only probes go far out, so they must be settled too if a formula may change there.
+            optional = point.probe and not self.survey.changes_far_out
+            finding, why = self.examiner.examine(point, optional)
             if finding is Finding.APART and (simple or not point.has_negative):
                 return self._outcome(Agreement.DIFFER, f"at {show_point(point)}, {why}")
             if finding is Finding.APART:
@@ -139,7 +142,7 @@ class _Comparison:
                 self.agreed = [earlier for earlier in self.agreed if not earlier.has_negative]
             elif finding is Finding.SAME and not point.probe:
                 self.agreed.append(point)
-            elif finding is Finding.UNSETTLED and not point.probe and not simple:
+            elif finding is Finding.UNSETTLED and not optional and not simple:
                 self.doubt = self.doubt or f"at {show_point(point)}, {why}"
 
         if len(self.agreed) < enough:

@@ -39,14 +39,24 @@ class Examiner:
         self.choices: Choices = {}
         self.domains_differ = False
 
-    def examine(self, point: Point) -> tuple[Finding, str]:
+    def examine(self, point: Point, optional: bool = False) -> tuple[Finding, str]:
+        """An optional point is tried at the first precision alone."""
+        choices: Choices = {}
+        finding, why = self._settle(point, optional, choices)
+        # An unsettled point may hide a difference, so the formulas taken there have not been tried.
+        if finding is not Finding.UNSETTLED:
+            for switch, formulas in choices.items():
+                self.choices.setdefault(switch, set()).update(formulas)
+        return finding, why
+
+    def _settle(self, point: Point, optional: bool, choices: Choices) -> tuple[Finding, str]:
         """Raise the precision until the point is settled, or until it is clear that it will not be."""
         # Where there are many points, none may take all the work on the chance of a difference.
         patient = not point.values
         precision = FIRST_PRECISION
         while True:
             try:
-                result = self._attempt(point, Reals(precision, self.allowance))
+                result = self._attempt(point, choices, Reals(precision, self.allowance))
             except Doubt as doubt:
                 why, wanted = str(doubt), 3 * precision
                 hopeless = not patient and precision > FIRST_PRECISION
@@ -56,14 +66,14 @@ class Examiner:
                 why = f"telling them apart could take more than {MAX_PRECISION} bits"
                 wanted = max(precision + result + 32, 3 * precision // 2)
                 hopeless = not patient and precision + result > MAX_PRECISION
-            if hopeless or point.probe or precision == MAX_PRECISION:
+            if hopeless or optional or precision == MAX_PRECISION:
                 return Finding.UNSETTLED, why
             precision = min(wanted, MAX_PRECISION)
 
-    def _attempt(self, point: Point, reals: Reals) -> tuple[Finding, str] | int:
+    def _attempt(self, point: Point, choices: Choices, reals: Reals) -> tuple[Finding, str] | int:
         """A finding, or the number of bits by which the precision falls short."""
         numbers = Complexes(reals, self.real_only)
-        evaluation = Evaluation(numbers, point, self.choices)
+        evaluation = Evaluation(numbers, point, choices)
         values = []
         for tree in self.trees:
             with suppress(Undefined):
@@ -110,9 +120,7 @@ def _show(value: Value) -> str:
         return f"({_show(value.real)}) + ({_show(value.imaginary)})i"
     if isinstance(value, tuple):
         return f"about {libmp.to_str(value[0], 12) if sign(value) else 0}"
-    if bits(value) <= 100:
-        return str(value)
-    return f"about {libmp.to_str(rounded(value, 64)[0], 12)}"
+    return str(value) if bits(value) <= 100 else _show(rounded(value, 64))
 
 
 def show_point(point: Point) -> str:

@@ -26,7 +26,7 @@ MAX_WHOLE_BITS = 2048
 class Point:
     values: Mapping[str, Fraction | Float]
     seed: bytes = b""
-    # A probe is only a search for a difference. It need not be settled, and is no evidence of agreement.
+    # A probe is only a search for a difference. It is no evidence of agreement.
     probe: bool = False
 
     @property
@@ -80,7 +80,10 @@ class Points:
         return self._point(values)
 
     def searching(self, landmarks: list[Interval], smooth: bool) -> Iterator[Point]:
-        """The points at which expressions that agree elsewhere are most likely to part."""
+        """The points at which expressions that agree elsewhere are most likely to part.
+
+        The landmarks are the sizes of their constant parts, and so are positive.
+        """
         sizes = [abs(magnitude(landmark)) for landmark in landmarks]
         far = max([3, *sizes]) + 2
         # Products of the numbers written, their squares, and e to their power.
@@ -110,7 +113,7 @@ class Points:
         for size in farther:
             yield self._point([self._value(size) for _ in self._names], probe=True)
         yield from self._one_apart(((1, 1, 1), (5, 1, 1), (far, 1, 1)))
-        written = {abs(libmp.to_int(x[1])) for x in landmarks if magnitude(x) <= MAX_LANDMARK_BITS}
+        written = {libmp.to_int(x[1]) for x in landmarks if magnitude(x) <= MAX_LANDMARK_BITS}
         for value in sorted({number + step for number in written for step in (-1, 0, 1) if number > 11}):
             yield self._point([Fraction(value)] * len(self._names), probe=True)
 
@@ -137,9 +140,8 @@ class Points:
                 yield self._point([libmp.mpf_add(centre, step, abs(size) + RANDOM_BITS) for step in steps])
 
     def _point(self, values: Sequence[Fraction | Float], probe: bool = False) -> Point:
-        return Point(
-            dict(zip(self._names, values, strict=True)), self._seed + next(self._labels).encode(), probe
-        )
+        seed = self._seed + next(self._labels).encode()
+        return Point(dict(zip(self._names, values, strict=True)), seed, probe)
 
     def _value(self, size: int, sign: int = 1) -> Fraction | Float:
         if not self._whole:

@@ -1,6 +1,7 @@
 """What two trees hold, as far as it bears on where their variables must be tried."""
 
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import Any
 
 Tree = tuple[Any, ...]
@@ -37,26 +38,38 @@ class Survey:
     has_i: bool = False
     # Whether each tree follows one analytic formula wherever it is defined.
     smooth: bool = True
+    # The logarithms that vary, and the sums and calls that hold one. These may first reach 0 at a huge value.
+    logarithms: int = 0
+    slow_parts: int = 0
+    # Whether a formula may change out there, as that of sqrt((ln x - 100)^2) does at e^100.
+    changes_far_out: bool = False
 
     def read(self, tree: Tree) -> bool:
         """Take in a tree, and say whether it varies."""
         self.nodes += 1
         kind = tree[0]
         if kind in ("number", "constant"):
-            self.has_i |= kind == "constant" and tree[1] == "i"
+            self.has_i |= tree[1] == "i"
             return False
         if kind == "variable":
             self.names.add(tree[1])
             self.has_variable = True
             return True
         children = tree[2:] if kind in ("call", "unknown") else tree[1:]
-        varies = list(map(self.read, children))
+        logarithms, slow_parts = self.logarithms, self.slow_parts
+        constants = list(filterfalse(self.read, children))
         if kind == "unknown":
             self.names.add(f"{tree[1]}()")
-        elif not any(varies):
+        elif len(constants) == len(children):
             return False
-        self.constants += [child for child, varied in zip(children, varies, strict=True) if not varied]
-        self.smooth &= _is_smooth(tree)
+        self.constants += constants
+        if not _is_smooth(tree):
+            self.smooth = False
+            self.changes_far_out |= self.slow_parts > slow_parts
+        if kind in ("sum", "call") and self.logarithms > logarithms:
+            self.slow_parts += 1
+        if kind == "call" and tree[1] in ("ln", "log"):
+            self.logarithms += 1
         if kind == "call" and tree[1] in SWITCHES:
             self.switches.append(tree)
         return True
@@ -77,7 +90,7 @@ def _is_smooth(tree: Tree) -> bool:
     return tree[0] not in ("power", "root")
 
 
-def never_negative(tree: Tree, whole: bool = False) -> bool:
+def never_negative(tree: Tree, whole: bool) -> bool:
     """Whether the form of a tree shows it, given that its parts are real."""
     match tree:
         case ("number", number):

@@ -29,7 +29,7 @@ class Evaluation:
         self.reals.spend(2)
         match tree:
             case ("number", number):
-                return number if type(number) is Fraction else Fraction(number)
+                return Fraction(number)
             case ("variable", name):
                 return self._variable(name)
             case ("constant", "i"):
@@ -159,8 +159,9 @@ class Evaluation:
 
 
 def _chosen(name: str, arguments: list[Value], result: Value) -> set[object]:
+    """The formulas that a switch took. Where two of them meet, as in max(0, 0) or |0|, it took neither."""
     if name in ("min", "max"):
-        return {index for index, argument in enumerate(arguments) if argument == result}
+        return {arguments.index(result)} if arguments.count(result) == 1 else set()
     if name != "abs":
         return {result}
     # The size of a complex value has one formula.
