@@ -46,6 +46,8 @@ OUTCOMES = {
     "whole: cos(2*pi*n) vs 1": agree(17),
     "whole: (-1)^(2*n) vs 1": agree(20),
     "tanh(10000+x^2) vs 1": undecided("too few points could be compared: 0"),
+    # The far probes cannot be settled here, and need not be.
+    "sqrt(4*x^2+4000) vs 2*sqrt(x^2+1000)": agree(28),
     # Domains.
     "sqrt(x)^2 vs x": agree(8, domains_differ=True),
     "sqrt(x*y)^2 vs x*y": agree(22, domains_differ=True),
