@@ -49,8 +49,8 @@ RESULTS = {
     "a cube": ("power", number(1, 2), number(3), number(-11, -2)),
     "a reciprocal": ("power", number(1, 1), -ONE, number("1/2", "-1/2")),
     "a complex number to the 0": ("power", number(1, 1), ZERO, ONE),
-    "i to a vast power": ("power", UNIT, number(10**30 + 3), number(0, -1)),
-    "-i to a vast power": ("power", number(0, -1), number(10**30 + 3), UNIT),
+    "i to a vast power": ("power", UNIT, number(10**30 + 7), number(0, -1)),
+    "-i to a vast power": ("power", number(0, -1), number(10**30 + 7), UNIT),
     "1+i to a vast power": ("power", number(1, 1), two_to(64), OUT_OF_RANGE),
     "the square root of a negative": ("power", number("-4/9"), HALF, number(0, "2/3")),
     "its cube": ("power", number(-4), number("3/2"), number(0, -8)),
@@ -102,6 +102,7 @@ AMONG_REALS = {
     "a cube root": ("power", number(-8), THIRD, -TWO),
     "a square root around 0": ("power", span(-1, 1), HALF, "a root is taken of what may be negative"),
     "a cube root around 0": ("power", span(-1, 1), THIRD, span(-1, 1)),
+    "the square root of 0": ("power", ZERO, HALF, ZERO),
     "a logarithm": ("ln", -ONE, UNDEFINED),
 }
 
@@ -140,6 +141,10 @@ def test_a_root_of_a_range_from_0_reaches_the_root_of_its_end():
     arithmetic = numbers()
     assert_tight(arithmetic.power(span(0, 2**-30), THIRD), 0, 2**-10, lost=8)
     assert arithmetic.reals.masking_bits == 0
+
+
+def test_a_root_around_0_holds_the_roots_of_both_ends():
+    assert_tight(numbers().power(span(-2, 2), THIRD), -ORACLE.cbrt(2), ORACLE.cbrt(2))
 
 
 def test_a_positive_base_takes_a_float_as_it_is():

@@ -61,6 +61,10 @@ def test_the_factorial_of_a_range_holds_that_of_its_ends_and_middle(low, high):
     assert_holds(gamma.factorial(reals(), span(low, high)), *(COARSE.factorial(precise(x)) for x in tried))
 
 
+def test_few_bits_take_few_terms_of_a_series_that_diverges():
+    assert_tight(gamma.factorial(reals(16), HALF), ORACLE.sqrt(ORACLE.pi) / 2, precision=16, lost=10)
+
+
 def test_bounds_right_beside_a_pole():
     low, high = ends(gamma.factorial(reals(), -1 + two_to(-5000)))
     assert 1 - two_to(-50) < low / 2**5000 < 1 < high / 2**5000 < 1 + two_to(-50)
@@ -160,6 +164,10 @@ def test_stirling_s_series_is_summed_at_the_low_end_and_spread_by_the_width():
     low, high = ends(gamma._series(span(1024, 1024 + two_to(-20)), 8, 64))
     assert abs((low + high) / 2 - sum(stirling_terms(Fraction(1024), 7))) < two_to(-62)
     assert (high - low) / 2 == two_to(-20) + two_to(-62)
+
+
+def test_a_series_over_a_wide_range_is_rounded_to_the_precision():
+    assert_holds(gamma._series(span(2, 1000), 8, 64), 0, precise("1/24"))
 
 
 def test_a_series_of_no_terms_is_centred_on_0():

@@ -31,6 +31,8 @@ STEPS = {
     "a sum of three intervals": ("add", RANGE, RANGE, RANGE, 18, 38),
     "a negation": ("negate", RANGE, 2, 2),
     "a first power": ("whole_power", RANGE, 1, 0, 0),
+    "a power of 0": ("whole_power", Fraction(0), 5, 0, 0),
+    "a power of -1": ("whole_power", Fraction(-1), 5, 0, 0),
     "a 100th power": ("whole_power", RANGE, 100, 48, 208),
     "a power of 64 bits": ("whole_power", point(1), 2**63, 390, 1690),
     "the floor of a fraction": ("floor", LONG, 8, 8),
@@ -51,6 +53,12 @@ def test_the_price_of_a_real_step(row):
     name, *arguments, at_first, at_more = row
     found = [spent(each, getattr(each, name), arguments) for each in (reals(352), reals(2000))]
     assert found == [at_first, at_more]
+
+
+def test_a_price_is_rounded_down_to_whole_units():
+    assert reals(4095).function_price == 4733
+    arithmetic = reals(352)
+    assert spent(arithmetic, partial(gamma.factorial, arithmetic), [HALF]) == 938
 
 
 COMPLEX_STEPS = {
@@ -75,6 +83,7 @@ COUNTS = {
     "one that needs no shift": (gamma.factorial, point("511/2"), 704),
     "the largest": (gamma.factorial, span(2**63, 2**63 + 1), 560),
     "half of 1,000": (gamma.binomial, Fraction(1000), Fraction(500), 68),
+    "half of 1,001": (gamma.binomial, Fraction(1001), Fraction(500), 68),
     "100 of a million": (gamma.binomial, Fraction(10**6), Fraction(100), 38),
 }
 

@@ -126,8 +126,8 @@ def _series(z: Interval, terms: int, precision: int) -> Interval:
     # Each step is out by less than 2 units, and the next shrinks that. The sum changes more slowly than z.
     error = 4 + (math.ceil(abs(left_out)) << precision) // (low >> precision) ** (2 * len(used) + 1)
     middle = libmp.from_man_exp(total, -precision)
-    at_low_end = spread((middle, middle), libmp.from_man_exp(error, -precision), precision)
-    return spread(at_low_end, libmp.mpi_delta(z, precision), precision)
+    radius = libmp.mpf_add(libmp.mpf_sub(z[1], z[0]), libmp.from_man_exp(error, -precision))
+    return spread((middle, middle), radius, precision)
 
 
 @cache
