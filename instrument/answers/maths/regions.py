@@ -79,7 +79,7 @@ def pieces(shape: Shape) -> list[Shape]:
 
 
 def compare_regions(quantities: Quantities, key: Region, answer: Region) -> Comparison | None:
-    """None if the end points cannot be put in order. Raises Overlap, or NoRegion if an interval runs backwards."""
+    """None if the end points have no order. Raises Overlap, or NoRegion if an interval runs backwards."""
     ends = list(dict.fromkeys([*scalars_in(key.shape), *scalars_in(answer.shape)]))
     found = _compare_at(quantities, key, answer, ends, lambda end: Scalar(tree_of(end)))
     if found and found.differs and _has_unit(key) != _has_unit(answer):

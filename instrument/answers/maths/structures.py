@@ -151,7 +151,7 @@ class Structures:
         first, second = equation_of(key), equation_of(answer)
         if first is None or second is None:
             return self._value_for_equation(key, answer)
-        if _is_solved(key) and not _is_solved(answer):
+        if _is_solved(first) and not _is_solved(second):
             return unsure("the key is solved for its variable, and the answer is not")
         if not any(trees.variables(side.tree) for side in scalars_in(first)):
             return compare_orderings(self.compare, first, second)
@@ -177,10 +177,9 @@ class Structures:
         first, second = equation_of(key), equation_of(answer)
         if found.is_equal or first is None or second is None:
             return found
-        # y = 2x and x = y/2 are one equation, solved for different variables.
-        if scalar(second.sides[0]).tree in trees.nodes(scalar(first.sides[1]).tree):
-            return self.compare(first, second)
-        return found
+        # y = 2x and x = y/2 are one equation, solved for different variables. z = 2x only has another name.
+        solved_for, key_value = scalar(second.sides[0]), scalar(first.sides[1])
+        return self.compare(first, second) if solved_for.tree in trees.nodes(key_value.tree) else found
 
 
 def _unnamed(shape: Shape) -> Shape:
@@ -210,9 +209,7 @@ def _members(shape: Shape) -> Sequence[Shape]:
     return shape.items if isinstance(shape, Listing) else [shape]
 
 
-def _is_solved(shape: Shape) -> bool:
+def _is_solved(relation: Relation) -> bool:
     """Whether it sets a lone variable against constants, as `x = 5` and `1 < x < 2` do."""
-    relation = equation_of(shape)
-    sides = [side.tree for side in relation.sides if isinstance(side, Scalar)] if relation else []
-    varying = [side for side in sides if trees.variables(side)]
+    varying = [side.tree for side in scalars_in(relation) if trees.variables(side.tree)]
     return len(varying) == 1 and varying[0][0] == "variable"

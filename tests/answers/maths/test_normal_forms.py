@@ -11,6 +11,7 @@ from instrument.answers.maths.forms import Undefined
 from instrument.answers.maths.normal_form import Normaliser
 from instrument.answers.maths.polynomials import Kind
 from instrument.answers.maths.radicals import prime_powers
+from instrument.answers.maths.two_paths import TwoPaths
 
 
 def tree(text):
@@ -73,6 +74,7 @@ EQUAL = r"""
     \sin\frac{3\pi}{2}  ~  -1
     \cos 0  ~  1
     \cos\pi  ~  -1
+    \sin 2\pi  ~  0
     |0|  ~  0
     |1/2|  ~  1/2
     |-\sqrt2\pi|  ~  \sqrt2\pi
@@ -114,6 +116,7 @@ UNDECIDED = r"""
     \sin x  ~  \sin y
     \sin\sqrt2  ~  \sin\sqrt3
     \sin\frac{1}{x+1}  ~  \sin\frac{1}{x+2}
+    \sin\sqrt{3^{9100}+2}  ~  \sin 2
     \sin\frac{\pi}{6}  ~  0
     \sin\frac{\pi}{4}  ~  1
     \sin\frac{\pi}{x+1}  ~  0
@@ -250,3 +253,10 @@ def test_the_price_of_a_form(text):
     tally = Tally()
     Normaliser(tally).form(tree(text))
     assert (tally.spent, type(tally.spent)) == (STEPS[text], int)
+
+
+@pytest.mark.parametrize(("answer", "steps"), [("2", 1), ("x + y + 2", 23), ("(x + 1)(y + 1) + 2", 26)])
+def test_a_comparison_is_priced_by_its_size_apart_from_its_forms(answer, steps):
+    tally = Tally()
+    assert TwoPaths(tally).compare(tree("1"), tree(answer)).differs
+    assert (tally.spent, type(tally.spent)) == (steps, int)

@@ -63,9 +63,17 @@ def test_what_the_question_settles(question, key, answer, expected):
     assert said(maths.Comparer(key, question=question).against(answer)) == expected
 
 
-@pytest.mark.parametrize(("key", "answer"), [("5", "2x = y = 5"), (r"\pi", r"2x = 3 = \pi")])
-def test_what_is_asked_is_not_cut_from_a_longer_chain(key, answer):
-    assert maths.Comparer(key, question="Find $2x$.").against(answer).decision == "inconclusive"
+@pytest.mark.parametrize(
+    ("question", "key", "answer"),
+    [
+        ("Find $2x$.", "5", "2x = y = 5"),
+        ("Find $2x$.", r"\pi", r"2x = 3 = \pi"),
+        ("Solve $2x = y$.", "5", "2x = y = 5"),
+        ("Find $y$.", "2y", "y = 2y"),
+    ],
+)
+def test_what_is_asked_is_not_cut_from_an_equation_that_says_more(question, key, answer):
+    assert maths.Comparer(key, question=question).against(answer).decision == "inconclusive"
 
 
 def test_two_answers_are_compared_in_the_light_of_the_question():
