@@ -1,10 +1,8 @@
 """A parse tree to a shape. Each method is named after the grammar's rule."""
 
-import re
-from collections.abc import Callable, Iterator
-from itertools import product, repeat
+from collections.abc import Callable, Sequence
 
-from instrument.answers.maths import bounds, trees, units
+from instrument.answers.maths import atoms, bounds, trees, units
 from instrument.answers.maths.allowance import Allowance, Unreadable
 from instrument.answers.maths.combining import (
     added,
@@ -21,13 +19,13 @@ from instrument.answers.maths.nodes import (
     ends_in_bare_argument,
     form_of,
     is_call,
+    is_mixed_number,
     is_numeral,
     whole_parts,
 )
-from instrument.answers.maths.numerals import numeral
+from instrument.answers.maths.plus_minus import Signs
 from instrument.answers.maths.shapes import (
     Bracketed,
-    Infinite,
     Listing,
     Matrix,
     Named,
@@ -40,9 +38,7 @@ from instrument.answers.maths.statements import check_set_builder, listing, stat
 from instrument.answers.maths.times import time_of_day
 
 _DIGITS_A_STEP = 16
-_CONSTANTS = {"e": trees.E, "i": trees.IMAGINARY}
 _SIGNS_AFTER: dict[str, Suffix] = {"BANG": "!", "DEGREE": units.DEGREE, "PERCENT": units.PERCENT}
-_MARKUP = re.compile(r"\\(?:text|mathrm)|[\\{} ]")
 
 
 class Builder:
@@ -51,20 +47,16 @@ class Builder:
     def __init__(self, allowance: Allowance, read_base: Callable[[str], Shape]) -> None:
         self.doubts: list[str] = []
         self._allowance, self._read_base, self._depth = allowance, read_base, 0
-        self._choices: Iterator[bool] = repeat(False)
-        self._signs_met: list[str] = []
+        self._signs = Signs()
 
     def start(self, node: Node) -> Shape:
-        items, joiners = self._members(node.children[0])
-        return listing(items, joiners)
+        return listing(*self._members(node.children[0]))
 
     def _shape(self, node: Node) -> Shape:
         self._allowance.spend(1)
-        if form_of(node) in ("FUNCTION", "CURRENCY"):
-            raise Unreadable("a function or a currency sign stands alone")
         if isinstance(node, str):
             self._allowance.spend(len(node) // _DIGITS_A_STEP)
-            return _of_token(node)
+            return atoms.shape_of(node)
         self._depth += 1
         if self._depth > bounds.DEPTH:
             raise Unreadable("it is nested too deeply")
@@ -72,36 +64,28 @@ class Builder:
         self._depth -= 1
         return shape
 
+    def _tree(self, node: Node) -> trees.Tree:
+        return tree_of(self._shape(node))
+
     def _members(self, node: Node) -> tuple[list[Shape], frozenset[str]]:
         """The values of a list or a set, in which a ± gives one for each sign."""
         children = node.children if form_of(node) == "listing" else [node]
-        joiners = frozenset(joiner.type.lower() for joiner in children[1::2]) - {"comma"}
-        return [shape for child in children[::2] for shape in self._with_each_sign(child)], joiners
+        return [shape for child in children[::2] for shape in self._with_each_sign(child)], _joiners(children)
 
     def _with_each_sign(self, node: Node) -> list[Shape]:
-        outer = self._choices, self._signs_met
-        self._choices, self._signs_met = repeat(False), []
-        shapes, met = [self._shape(node)], list(self._signs_met)
-        if len(met) > bounds.PLUS_MINUS_SIGNS:
-            raise Unreadable(f"one value has more than {bounds.PLUS_MINUS_SIGNS} ± signs")
-        # With ∓ among them the signs change together. Otherwise that is not said, and each is taken as free.
-        others = [[True] * len(met)] if "∓" in met else list(product((False, True), repeat=len(met)))[1:]
+        outer, self._signs = self._signs, Signs()
+        shapes = [self._shape(node)]
+        others = self._signs.other_ways()
         if len(others) > 1:
             self.doubts.append("several ± signs may change together or apart")
-        for choices in others:
-            self._choices = iter(choices)
+        for signs in others:
+            self._signs = signs
             shapes.append(self._shape(node))
-        self._choices, self._signs_met = outer
+        self._signs = outer
         return shapes
 
-    def _is_minus(self, sign: str) -> bool:
-        if sign in "+-":
-            return sign == "-"
-        self._signs_met.append(sign)
-        return next(self._choices) == (sign == "±")
-
     def _labelled(self, label: str, value: Node) -> Shape:
-        return Named(_MARKUP.sub("", label).rstrip("="), self._shape(value))
+        return Named(atoms.without_markup(label).removesuffix("="), self._shape(value))
 
     def _chain(self, *children: Node) -> Shape:
         return statement(list(map(str, children[1::2])), list(map(self._shape, children[::2])))
@@ -129,14 +113,16 @@ class Builder:
 
     def _sum(self, first: Node, *rest: Node) -> Shape:
         terms = zip(rest[::2], rest[1::2], strict=True)
-        return added(self._shape(first), [(self._is_minus(sign), self._shape(term)) for sign, term in terms])
+        return added(
+            self._shape(first), [(self._signs.is_minus(sign), self._shape(term)) for sign, term in terms]
+        )
 
     def _term(self, first: Node, *rest: Node) -> Shape:
         above, below = [self._shape(first)], []
         for operator, operand in zip(rest[::2], rest[1::2], strict=True):
             if operator.type == "TIMES":
                 above.append(self._shape(operand))
-            elif form_of(operand) == "product" and not is_call(operand):
+            elif form_of(operand) == "product" and not is_call(operand) and not is_mixed_number(operand):
                 self.doubts.append("in `a/bc`, `c` may stand above the line or below it")
                 # 4/3 π r^3 opens with a fraction, and x/2y does not.
                 if is_numeral(first) and form_of(operand.children[0]) == "NUMBER":
@@ -151,7 +137,7 @@ class Builder:
         return multiplied(list(map(percentage_of, above)) if len(above) > 1 else above, below)
 
     def _signed(self, *children: Node) -> Shape:
-        is_negative = sum(map(self._is_minus, children[:-1])) % 2
+        is_negative = sum(map(self._signs.is_minus, children[:-1])) % 2
         shape = self._shape(children[-1])
         return negated(shape) if is_negative else shape
 
@@ -174,57 +160,52 @@ class Builder:
         if form == "CURRENCY":
             value = units.unit_of(str(atom))
         elif form == "FUNCTION":
-            value = Function(atom.lstrip("\\"))
+            value = Function(atom.removeprefix("\\"))
         elif form == "subscripted" and atom.children[0].type == "FUNCTION":
             name, subscript = atom.children
-            value = Function(name.lstrip("\\"), tree_of(self._read_base(subscript[1:])))
+            value = Function(name.removeprefix("\\"), tree_of(self._read_base(subscript[1:])))
         else:
             value = self._shape(atom)
-        suffixes = tuple(_SIGNS_AFTER.get(form_of(each)) or tree_of(self._shape(each)) for each in after)
+        suffixes = tuple(_SIGNS_AFTER.get(form_of(each)) or self._tree(each) for each in after)
         return Factor(value, form, suffixes, whole_parts(atom))
 
     def _power(self, _: str, *children: Node) -> Shape:
         sign = children[0] if form_of(children[0]) == "SIGN" else None
-        is_negative = sign is not None and self._is_minus(sign)
-        exponent, *higher = (tree_of(self._shape(child)) for child in children if child is not sign)
+        is_negative = sign is not None and self._signs.is_minus(sign)
+        exponent, *higher = (self._tree(child) for child in children if child is not sign)
         tree = ("power", exponent, *higher) if higher else exponent
         return Scalar(trees.negative(tree) if is_negative else tree)
 
     def _subscripted(self, letter: Node, subscript: str) -> Shape:
         if letter.type == "FUNCTION":
             raise Unreadable("a function stands alone")
-        index = _MARKUP.sub("", subscript[1:])
-        if not index.isalnum():
-            self.doubts.append("subscripts are compared as they are written")
-        return Scalar(trees.variable(f"{_letter(letter)}_{index}"))
+        return atoms.subscripted(letter, subscript, self.doubts)
 
     def _fraction(self, _: str, above: Node, below: Node) -> Shape:
         return multiplied([scalar(self._shape(above))], [self._shape(below)])
 
     def _binomial(self, _: str, above: Node, below: Node) -> Shape:
-        return Scalar(("call", "binomial", tree_of(self._shape(above)), tree_of(self._shape(below))))
+        return Scalar(("call", "binomial", self._tree(above), self._tree(below)))
 
     def _infix(self, _: str, above: Node, word: str, below: Node, __: str) -> Shape:
         return (self._fraction if word == "\\over" else self._binomial)(word, above, below)
 
     def _root(self, index: str, radicand: Node) -> Shape:
-        return Scalar(("root", tree_of(self._shape(radicand)), trees.number(int(index))))
+        return Scalar(("root", self._tree(radicand), trees.number(int(index))))
 
     def _indexed_root(self, _: str, index: Node, __: str, radicand: Node) -> Shape:
-        degree = tree_of(self._shape(index))
-        return Scalar(("root", tree_of(self._shape(radicand)), degree))
+        return Scalar(("root", self._tree(radicand), self._tree(index)))
 
     def _bracketed(self, opening: str, inner: Node, closing: str) -> Shape:
         brackets = f"{opening}{closing}"
-        if form_of(inner) == "listing" and all(joiner.type == "COMMA" for joiner in inner.children[1::2]):
+        if form_of(inner) == "listing" and not _joiners(inner.children):
             return Bracketed(brackets, tuple(map(self._shape, inner.children[::2])))
         if brackets not in ("()", "[]"):
             raise Unreadable("its brackets do not match")
         return self._shape(inner)
 
     def _listing(self, *children: Node) -> Shape:
-        joiners = frozenset(joiner.type.lower() for joiner in children[1::2]) - {"comma"}
-        return listing(list(map(self._shape, children[::2])), joiners)
+        return listing(list(map(self._shape, children[::2])), _joiners(children))
 
     def _braced(self, opening: str, inner: Node, closing: str) -> Shape:
         return self._set(opening, inner, closing) if form_of(inner) == "listing" else self._shape(inner)
@@ -242,7 +223,7 @@ class Builder:
     def _fenced(self, opening: str, inner: Node, closing: str) -> Shape:
         if str(opening) != str(closing):
             raise Unreadable("its brackets do not match")
-        return Scalar(("call", str(opening), tree_of(self._shape(inner))))
+        return Scalar(("call", str(opening), self._tree(inner)))
 
     def _matrix(self, *children: Node) -> Shape:
         rows = tuple(tuple(scalar(self._shape(cell)) for cell in row.children[::2]) for row in children[1::2])
@@ -251,22 +232,5 @@ class Builder:
         return Matrix(rows)
 
 
-def _of_token(token: Node) -> Shape:
-    match token.type:
-        case "LETTER":
-            return Scalar(_CONSTANTS.get(str(token)) or trees.variable(_letter(token)))
-        case "CONSTANT":
-            return Scalar(trees.PI)
-        case "INFINITY":
-            return Infinite(True)
-        case "EMPTY":
-            return Listing((), is_set=True)
-        case "REALS":
-            return Bracketed(
-                "()", (Scalar(trees.number(0)) if "+" in token else Infinite(False), Infinite(True))
-            )
-    return numeral(token.type, str(token))
-
-
-def _letter(token: str) -> str:
-    return _MARKUP.sub("", token).removeprefix("var")
+def _joiners(children: Sequence[Node]) -> frozenset[str]:
+    return frozenset(joiner.type.lower() for joiner in children[1::2]) - {"comma"}

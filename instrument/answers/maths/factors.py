@@ -92,7 +92,7 @@ def _with_mixed_number(factors: list[Factor], doubts: list[str]) -> list[Factor]
     if above >= below:
         return factors
     mixed = Scalar(trees.number(whole.tree[1] + Fraction(above, below)))
-    return [Factor(mixed, "mixed", factors[1].suffixes), *factors[2:]]
+    return [replace(factors[1], value=mixed), *factors[2:]]
 
 
 def _check_numbers_apart(factors: Sequence[Factor]) -> None:

@@ -73,7 +73,7 @@ class Token:
 
 
 def grammar() -> "Lark":
-    return parser("answer.lark", "start", lexer="basic", maybe_placeholders=False)
+    return parser("answer.lark", "start", lexer="basic")
 
 
 def tokens_of(text: str) -> list[Token]:
@@ -118,10 +118,13 @@ def _scanner() -> re.Pattern[str]:
 def _scanned(text: str) -> Iterator[Token]:
     spaced = False
     for found in _scanner().finditer(text):
-        kind, written = found.lastgroup or "OTHER", found[0]
+        kind, written = str(found.lastgroup), found[0]
         if kind != "SPACE":
-            meaning = _MEANINGS.get(written.replace(" ", ""), written) if kind in _WITH_MEANINGS else written
-            yield Token(kind.removeprefix("ACCENTED_"), meaning, spaced)
+            if kind in _WITH_MEANINGS:
+                written = _MEANINGS.get(written.replace(" ", ""), written)
+            elif kind == "WORD":
+                written = written.removesuffix(".")
+            yield Token(kind.removeprefix("ACCENTED_"), written, spaced)
         spaced = kind == "SPACE"
 
 
@@ -151,14 +154,14 @@ def _spelling(token: Token) -> str:
     if token.type == "FRACTION":
         return token.text.partition("frac")[2].replace(" ", "")
     if token.type == "FUNCTION":
-        return token.text.lstrip("\\")
+        return token.text.removeprefix("\\")
     return token.text if token.type in _WITH_TEXT else ""
 
 
 def _with_commas_settled(tokens: list[Token], commas_separate: bool) -> Iterator[Token]:
     depth = 0
     for token in tokens:
-        depth += (token.type in ("OPEN", "SET")) - (token.type in ("CLOSE", "END_SET"))
+        depth += (token.type in ("OPEN", "INDEXED_ROOT", "SET")) - (token.type in ("CLOSE", "END_SET"))
         # No member of a list is written with a leading zero.
         if token.type != "GROUPED" or not (depth or commas_separate) or ",0" in token.text:
             yield token
@@ -176,23 +179,22 @@ def _with_digit_arguments(tokens: list[Token]) -> list[Token]:
                 raise Unreadable("the arguments of a fraction need braces")
             kind = "LETTER" if token.type == "WORD" else "NUMBER"
             pieces = [token.text[:1], token.text[1:2], token.text[2:]]
-            split += [
-                Token(kind if len(piece) == 1 else token.type, piece) for piece in pieces if piece.strip()
-            ]
+            split += [Token(kind if len(piece) == 1 else token.type, piece) for piece in pieces if piece]
         else:
             split.append(token)
     return split
 
 
 def _with_mixed_numbers(tokens: list[Token]) -> list[Token]:
-    """`3 1/2` has a fraction in it, as `3\\frac{1}{2}` has."""
+    """`3 1/2` has a fraction in it, as `3\\frac{1}{2}` has. `\\frac12/3` has no such thing."""
     joined: list[Token] = []
     for token in tokens:
         joined.append(token)
-        last = joined[-4:]
-        is_mixed = [each.type for each in last] == ["NUMBER", "NUMBER", "OVER", "NUMBER"]
-        if is_mixed and last[1].text.isdecimal() and last[3].text.isdecimal():
-            joined[-3:] = [Token("FRACTION", f"\\frac{{{last[1].text}}}{{{last[3].text}}}")]
+        match [each.type for each in joined[-5:]]:
+            case ["FRAC" | "BINOM", "NUMBER", "NUMBER", "OVER", "NUMBER"]:
+                pass
+            case [*_, "NUMBER", "NUMBER", "OVER", "NUMBER"] if (joined[-3].text + token.text).isdecimal():
+                joined[-3:] = [Token("FRACTION", f"\\frac{{{joined[-3].text}}}{{{token.text}}}")]
     return joined
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from instrument.answers.maths import trees
 from instrument.answers.maths.comparisons import Compare, Comparison, all_equal, doubted
@@ -12,7 +13,7 @@ from instrument.answers.maths.shapes import Bracketed, Listing, Matrix, Named, R
 def compare_named(key: Shape, answer: Shape, compare: Compare) -> Comparison:
     """A name may be left out. If both sides have one, it must not be the name of something else."""
     if not isinstance(key, Named):
-        return compare(key, answer.value if isinstance(answer, Named) else answer)
+        return compare(key, _unnamed(answer))
     if not isinstance(answer, Named):
         return compare(key.value, answer)
     found = compare(key.value, _in_parameters_of(key, answer))
@@ -39,36 +40,37 @@ def system_of(shape: Shape) -> dict[str, Named] | None:
 def compare_systems(key: Shape, answer: Shape, compare: Compare) -> Comparison | None:
     """At least one side is a system. None if the other holds another number of values."""
     first, second = system_of(key), system_of(answer)
-    key, answer = (side.value if isinstance(side, Named) else side for side in (key, answer))
+    key, answer = _unnamed(key), _unnamed(answer)
     if not all(isinstance(side, Listing | Bracketed | Matrix) for side in (key, answer)):
         return None
     if len(parts(key)) != len(parts(answer)) or any(_holds_tuples(side) for side in (key, answer)):
         return None
-    values = [
-        [item.value if isinstance(item, Named) else item for item in parts(side)] for side in (key, answer)
-    ]
+    values = [list(map(_unnamed, parts(side))) for side in (key, answer)]
+    in_any_order = partial(matched, values[0], values[1], compare, repeats_count=True)
     if first and second and first.keys() == second.keys():
         found = all_equal(compare(first[name], second[name]) for name in first)
         if found.differs and len({_stem(name) for name in first}) == 1:
-            in_any_order = matched(values[0], values[1], compare, repeats_count=True)
-            return doubted(in_any_order, "the values are the same, but are numbered differently")
+            return doubted(in_any_order(), "the values are the same, but are numbered differently")
         return found
     if (not first and isinstance(key, Listing)) or (not second and isinstance(answer, Listing)):
-        in_any_order = matched(values[0], values[1], compare, repeats_count=True)
         # A key that names its values says which is which, so the answer must too, by its order.
         if first and len(set(map(_stem, first))) > 1 and not all_equal(map(compare, *values)).is_equal:
-            return doubted(in_any_order, "the answer has the key's values in another order, and no names")
-        return in_any_order
+            return doubted(in_any_order(), "the answer has the key's values in another order, and no names")
+        return in_any_order()
     found = all_equal(map(compare, _in_order(key), _in_order(answer)))
     if found.differs and not all(map(_has_clear_order, (key, answer))):
-        return doubted(matched(values[0], values[1], compare, repeats_count=True), "their order is unclear")
+        return doubted(in_any_order(), "their order is unclear")
     return found
+
+
+def _unnamed(shape: Shape) -> Shape:
+    return shape.value if isinstance(shape, Named) else shape
 
 
 def _in_order(shape: Shape) -> Sequence[Shape]:
     """As written, except that `y = 2, x = 1` is the point (1, 2)."""
     system = system_of(shape)
-    if system and system.keys() <= set("xyz"):
+    if system and system.keys() <= {"x", "y", "z"}:
         return [system[name] for name in sorted(system)]
     return parts(shape)
 
@@ -93,9 +95,10 @@ def _in_parameters_of(key: Named, answer: Named) -> Shape:
 
 
 def _are_alike(first: str, second: str) -> bool:
-    """Takes x and x_1, and Max and maximum. Leaves x and y, and x_1 and x_2."""
+    """Takes x and x_1, and Max and maximum. Leaves x and y, and x_1 and x_12."""
     shorter, longer = sorted((first.casefold(), second.casefold()), key=len)
-    return shorter in (longer, _stem(longer)) or (len(shorter) > 2 and longer.startswith(shorter))
+    is_word = len(shorter) > 2 and shorter.isalpha()
+    return shorter in (longer, _stem(longer)) or (is_word and longer.startswith(shorter))
 
 
 def _stem(name: str) -> str:

@@ -25,6 +25,14 @@ def is_call(product_node: Node) -> bool:
     return form_of(first) == "FUNCTION" and len(rest) == 1
 
 
+def is_mixed_number(product_node: Node) -> bool:
+    """Takes `2\\frac12`. Leaves `2\\frac32` and `2\\frac12 x`."""
+    whole, fraction, *rest = product_node.children
+    parts = whole_parts(fraction)
+    is_whole = form_of(whole) == "NUMBER" and whole.isdecimal()
+    return is_whole and not rest and parts is not None and parts[0] < parts[1]
+
+
 def ends_in_bare_argument(node: Node) -> bool:
     """Takes `2 sin x`. Leaves `sin(x)` and `2x`."""
     if form_of(node) != "product":

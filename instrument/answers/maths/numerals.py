@@ -8,6 +8,8 @@ from instrument.answers.maths.allowance import Unreadable
 from instrument.answers.maths.shapes import Scalar
 
 _SEPARATOR = re.compile(r"(?:\{,\}|,\\! ?|\\[, ]|[ ,])(?=\d{3}(?!\d))")
+# It takes 1{,}250. It leaves 0{,}125 and 1234{,}567, where the comma can only be a decimal mark.
+_FIRST_GROUP = re.compile(rf"[1-9]\d{{0,2}}{_SEPARATOR.pattern}")
 _NOT_A_DIGIT = re.compile(r"\D")
 _REPEATS = re.compile(r"[\\(]")
 _LARGEST_BASE = 36
@@ -39,12 +41,13 @@ def _fraction(text: str) -> Fraction:
 
 
 def _decimal(text: str) -> Scalar:
-    digits, _, exponent = _SEPARATOR.sub("", text).replace("{,}", ".").lower().partition("e")
+    ungrouped = _SEPARATOR.sub("", text) if _FIRST_GROUP.match(text) else text
+    digits, _, exponent = ungrouped.replace("{,}", ".").lower().partition("e")
     if digits.count(".") > 1:
         raise Unreadable("a number has two decimal marks")
     if not exponent:
         return Scalar(("number", Fraction(digits)), digits=digits)
-    if len(exponent) > 5 or abs(int(exponent)) + len(digits) > bounds.DIGITS:
+    if abs(int(exponent)) + len(digits) > bounds.DIGITS:
         raise Unreadable(f"a number has more than {bounds.DIGITS:,} digits")
     return Scalar(("number", Fraction(digits) * Fraction(10) ** int(exponent)))
 
@@ -57,7 +60,7 @@ def _repeating(text: str) -> Fraction:
 
 
 def _in_base(text: str) -> Scalar:
-    written, _, subscript = text.partition("_")
+    written, subscript = text.split("_")
     digits, base = written.strip("()"), int(_NOT_A_DIGIT.sub("", subscript))
     whole, _, places = digits.partition(".")
     if not 2 <= base <= _LARGEST_BASE or any(int(digit, _LARGEST_BASE) >= base for digit in whole + places):

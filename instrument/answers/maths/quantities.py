@@ -118,7 +118,8 @@ class Quantities:
         if key_unit.size and unit.size and key_unit.dimension == unit.dimension:
             if key_unit.size == unit.size:
                 return self._values(_scaled(key), _scaled(answer))
-            return self._values(_converted(key), _converted(answer))
+            # In the key's unit, which is the one that a tolerance is meant in.
+            return self._values(_scaled(key), Scalar(("quotient", _converted(answer).tree, key_unit.size)))
         found = self._values(_scaled(key), _scaled(answer))
         begin_alike = key_unit.head is not None and key_unit.head == unit.head
         if begin_alike and min(len(key_unit.dimension), len(unit.dimension)) == 1:

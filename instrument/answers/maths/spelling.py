@@ -155,7 +155,7 @@ def split_remark(text: str) -> tuple[str, str | None]:
     opening = _OPENS_REMARK.search(text, 1)
     if not opening:
         return text, None
-    remark = text[opening.start() :].lstrip(";")
+    remark = text[opening.start() :].removeprefix(";")
     if any(piece not in _PLAIN_REMARK and not _is_letter(piece) for piece in _REMARK_PIECE.findall(remark)):
         return text, None
     kept = text[: opening.start()].rstrip(" ,$(").removesuffix("\\text{").rstrip(" ,$(")

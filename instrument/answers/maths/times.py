@@ -21,7 +21,7 @@ def time_of_day(terms: Sequence[Scalar]) -> TimeOfDay | None:
 def on_the_clock(terms: Sequence[Scalar]) -> int | None:
     """The seconds since 0:00, if the terms are written as a clock's are."""
     fields = [term.digits or "" for term in terms]
-    if len(fields) > 3 or not all(field.isdecimal() for field in fields) or terms[0].tree[1] < 0:
+    if len(fields) > 3 or not all(map(str.isdecimal, fields)) or any(term.tree[1] < 0 for term in terms):
         return None
     if len(fields[0]) > 2 or any(len(field) != 2 or int(field) > 59 for field in fields[1:]):
         return None

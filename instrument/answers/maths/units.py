@@ -23,7 +23,7 @@ class Unit:
     scale: int = 1
     """Of a word such as "million"."""
     words: frozenset[str] = frozenset()
-    """Those that name what is counted."""
+    """Those that name what is counted, and whatever else is said but does not convert."""
 
 
 PERCENT = Unit("%", number(Fraction(1, 100)))
@@ -107,6 +107,7 @@ _SCALES = {
 _POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
 _POWER_AFTER = {"squared": 2, "cubed": 3}
 _PER = ("per", "/")
+_EACH = re.compile(r"\b(?:an?|each|every)(?= (\w+))")
 # After a number, each of these denies it, hedges it or makes another number of it.
 _QUALIFIER = re.compile(
     r"not?|never|cannot|\w+n't|n?either|nor|maybe|perhaps|possibly|probably|between|than|least|most|except"
@@ -120,7 +121,8 @@ _QUALIFIER = re.compile(
 _ORDINARY = frozenset(
     {"months", "lengths", "paths", "booths", "cloths", "baths", "births", "deaths", "moths"}
 )
-_PIECE = re.compile(r"\^ ?\{? ?(-?\d) ?\}?|(°[CF]\b|[/$€£¥₹]|[^\s^/*{}-]+)")
+_JOINED_SCALE = re.compile("^([百千万萬亿億]|พัน|หมื่น|แสน|ล้าน)(?![米克瓦])")
+_PIECE = re.compile(r"\^ ?\{? ?((?:- ?)?\d) ?\}?|(°[CF]\b|[/$€£¥₹]|[^\s^/*{}-]+)")
 
 
 def is_measure(word: str) -> bool:
@@ -144,8 +146,10 @@ def unit_of(text: str) -> Unit:
     for word, power in pieces:
         if measure := _measure(word):
             # A measure that follows other words, as in "apples in a day", is not the number's.
-            if not words:
-                head = head or (f"{measure[0]} {measure[1]}", power)
+            if words:
+                words.add(_name_of(measure))
+            else:
+                head = head or (_name_of(measure), power)
                 dimension[measure[0]] += power
                 size *= measure[1] ** power
         elif factor := _scale(word):
@@ -156,10 +160,14 @@ def unit_of(text: str) -> Unit:
                 scale *= factor
             elif head is None:
                 raise Unreadable(f"`per {word}` may scale the number before it")
+            else:
+                words.add(f"per {factor}")
         elif qualifies(word) or any(unicodedata.numeric(char, 0) for char in word):
             raise Unreadable(f"`{word}` may deny, hedge or scale the number before it")
         else:
             words.add(_counted(word))
+            if power > 1:
+                words.add(f"^{power}")
     measured = number(size) if head else None
     return Unit(text, measured, tuple(sorted(dimension.items())), head, scale, frozenset(words))
 
@@ -167,7 +175,9 @@ def unit_of(text: str) -> Unit:
 def followed_by(sign: Unit, rest: Unit) -> Unit:
     """The unit of "$5 million", "$18 per day" or "20% profit", from its sign and from its words."""
     if not sign.dimension or not rest.dimension:
-        return replace(sign, scale=sign.scale * rest.scale, words=sign.words | rest.words)
+        # The "per year" of "5% per year" converts nothing, and yet it is not "per month".
+        words = sign.words | rest.words | set(rest.head[:1] if rest.head else ())
+        return replace(sign, scale=sign.scale * rest.scale, words=words)
     return rest if sign.dimension[0] in rest.dimension else unit_of(f"{sign.text} {rest.text}")
 
 
@@ -177,6 +187,12 @@ def conversions(unit: Unit) -> list[Fraction]:
         return []
     ((dimension, power),) = unit.dimension
     return [unit.size[1] / Fraction(size) ** power for size in _MEASURES[dimension]]
+
+
+def _name_of(measure: tuple[str, Fraction]) -> str:
+    """The same for each spelling, as for "hr" and "hours"."""
+    dimension, size = measure
+    return f"{dimension} {size}"
 
 
 def _counted(word: str) -> str:
@@ -189,8 +205,8 @@ def _pieces(text: str) -> list[tuple[str, int]]:
     """Each word with its power, which is negative after "per"."""
     pieces: list[tuple[str, int]] = []
     sign = coming = 1
-    for exponent, word in _PIECE.findall(_scales_apart(text)):
-        raised = int(exponent) if exponent else _POWER_AFTER.get(word)
+    for exponent, word in _PIECE.findall(_EACH.sub(_as_rate, _scales_apart(text))):
+        raised = int(exponent.replace(" ", "")) if exponent else _POWER_AFTER.get(word)
         if raised is not None and pieces:
             pieces[-1] = (pieces[-1][0], pieces[-1][1] * raised)
             if abs(pieces[-1][1]) > bounds.UNIT_POWER:
@@ -207,9 +223,14 @@ def _pieces(text: str) -> list[tuple[str, int]]:
     return pieces or [(text, 1)]
 
 
+def _as_rate(each: re.Match[str]) -> str:
+    """Takes the "a" of "a day" and of "a dozen" as "per". Leaves that of "a piece"."""
+    return "per" if is_measure(each[1]) else each[0]
+
+
 def _scales_apart(text: str) -> str:
     """Chinese, Japanese and Thai put no space between a scale and the unit after it."""
-    return text if text.isascii() else re.sub("^([百千万萬亿億]|พัน|หมื่น|แสน|ล้าน)(?![米克瓦])", r"\1 ", text)
+    return _JOINED_SCALE.sub(r"\1 ", text)
 
 
 def _measure(word: str) -> tuple[str, Fraction] | None:

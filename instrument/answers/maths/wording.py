@@ -17,7 +17,11 @@ _ENDS_UNIT = frozenset(
 _IDLE_WORDS = frozenset({"only", "about", "approximately", "approx", "exactly"})
 # In tokens. A word with its power and a sign takes up to seven.
 _LONGEST_UNIT = 7 * bounds.UNIT_WORDS
+# It takes 21st and 12th. It leaves 2st, which is a product.
+_ORDINAL = re.compile(r".*(?:1st|2nd|3rd|th)")
 _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th"})
+# In a key, 2mg is a weight in a physicist's letters and 2mn is a product. With a space, each has a unit.
+_PRODUCTS_IF_CLOSE = frozenset({"mg", "mn"})
 # As a unit's tokens are spelt out. It takes "km / h" and "cm ^ { 2 }". It leaves "cm + 3".
 _UNIT = re.compile(r"(?:(?:°[CF]|[^\d\s+^{}-]++)(?: \^ (?:\{ (?:- )?\d \}|(?:- )?\d))?(?: - (?=\w))? ?)++")
 
@@ -27,6 +31,7 @@ class Wording:
 
     def __init__(self, tokens: list[Token], key_letters: Set[str] | None) -> None:
         self._waiting, self._key_letters = _without_asides(tokens), key_letters
+        self._is_key = key_letters is None
         self._at = 0
         self.tokens: list[Token] = []
         self.doubts: list[str] = []
@@ -44,8 +49,8 @@ class Wording:
         if token.type != "WORD":
             self.tokens.append(token)
         elif self._is_product(token, after_value=before in ENDS_VALUE):
-            self.tokens += [Token("LETTER", letter) for letter in token.text.rstrip(".")]
-        elif token.text.lower().rstrip(".") not in _IDLE_WORDS:
+            self.tokens += [Token("LETTER", letter) for letter in token.text]
+        elif token.text.lower() not in _IDLE_WORDS:
             raise Unreadable(f"the word `{clip(token.text, 30)}` is not understood")
 
     def _take_label(self) -> bool:
@@ -69,7 +74,9 @@ class Wording:
 
     def _opens_unit(self, token: Token, before: str | None) -> bool:
         if token.type == "WORD":
-            is_ordinal = before in NUMERALS and token.text in _ORDINAL_ENDINGS and not self._is_of_key(token)
+            is_ordinal = (
+                before in NUMERALS and _is_ending(self.tokens[-1], token) and not self._is_of_key(token)
+            )
             is_idle = token.text.lower() in _IDLE_WORDS
             return is_ordinal or not (is_idle or self._is_product(token, after_value=True))
         if token.type == "FUNCTION":
@@ -77,36 +84,48 @@ class Wording:
         if token.type != "LETTER":
             return False
         if before == "DEGREE":
-            return token.text in "CF"
-        if not is_measure(token.text) or not self._spells_unit():
-            return False
-        if token.in_prose:
+            return token.text in ("C", "F")
+        return self._is_unit_in_prose(token) if token.in_prose else self._is_unit_letter(token, before)
+
+    def _is_unit_in_prose(self, letter: Token) -> bool:
+        """Takes the m of `5 \\text{ m}`. The K of `300 \\text{ K}` is no unit that converts."""
+        if is_measure(letter.text) and self._spells_unit():
             return True
-        if before not in NUMERALS or not token.spaced or self._is_within_braces():
+        if letter.spaced and letter.text not in ("e", "i") and (self._is_key or is_measure(letter.text)):
+            self.doubts.append(f"`{letter.text}` may be a variable or a unit")
+        return False
+
+    def _is_unit_letter(self, letter: Token, before: str | None) -> bool:
+        """Takes the m of `2 m`, in an answer to a key that has no variable."""
+        if self._key_letters or not letter.spaced or not is_measure(letter.text):
             return False
-        if self._key_letters is None:
-            self.doubts.append(f"`{token.text}` in the key may be a variable or a unit")
+        if self._is_within_braces() or not self._spells_unit():
             return False
-        return not self._key_letters
+        if before in NUMERALS and self._is_key:
+            self.doubts.append(f"`{letter.text}` in the key may be a variable or a unit")
+        elif before not in NUMERALS and not self._is_key:
+            self.doubts.append(f"`{letter.text}` may be a variable or a unit")
+        return before in NUMERALS and not self._is_key
 
     def _is_within_braces(self) -> bool:
         types = [token.type for token in self.tokens]
         return types.count("BRACE") > types.count("END_BRACE")
 
     def _is_product(self, token: Token, *, after_value: bool) -> bool:
-        letters = token.text.rstrip(".")
+        letters = token.text
         if not (letters.isascii() and letters.isalpha()):
             return False
         if self._is_of_key(token):
             return True
-        if token.in_prose:
+        if token.in_prose or letters == "per":
             return False
         if after_value and (is_measure(letters) or letters.lower() in ("am", "pm")):
-            # In a key, 2mg is a weight in a physicist's letters, and 2 mg is in milligrams.
-            return letters == "mg" and not token.spaced and self._key_letters is None
-        if len(letters) != 3 or not _looks_like_word(letters):
-            return not _looks_like_word(letters)
-        if after_value and token.spaced and self._key_letters is None:
+            return letters in _PRODUCTS_IF_CLOSE and not token.spaced and self._is_key
+        if not _looks_like_word(letters):
+            return True
+        if len(letters) > 3:
+            return False
+        if after_value and token.spaced and self._is_key:
             self.doubts.append(f"`{letters}` in the key may be a word or a product")
             return True
         return not (after_value and token.spaced) and bool(self.tokens or self._key_letters)
@@ -153,6 +172,12 @@ def _looks_like_word(letters: str) -> bool:
     return len(letters) > 2 and is_lower and has_vowel and letters not in string.ascii_lowercase
 
 
+def _is_ending(value: Token, word: Token) -> bool:
+    return word.text in _ORDINAL_ENDINGS and (
+        word.in_prose or bool(_ORDINAL.fullmatch(value.text + word.text))
+    )
+
+
 def _is_mathematics(token: Token) -> bool:
     if token.type == "LETTER":
         return not (token.in_prose or is_measure(token.text) or token.text == "a")
@@ -164,7 +189,7 @@ def _is_mathematics(token: Token) -> bool:
 
 def _spelt(tokens: list[Token]) -> str:
     signs = {"OVER": "/", "TIMES": "*", "POWER": "^"}
-    return " ".join(signs.get(token.type, token.text.rstrip(".")) for token in tokens)
+    return " ".join(signs.get(token.type, token.text) for token in tokens)
 
 
 def _without_asides(tokens: list[Token]) -> list[Token]:
@@ -172,11 +197,11 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
     for token in tokens:
         kept.append(token)
-        types = [each.type for each in kept[-5:]]
-        if types[-4:] == ["POWER", "BRACE", "WORD", "END_BRACE"] and kept[-2].text in _ORDINAL_ENDINGS:
-            kept[-4:] = [Token("WORD", kept[-2].text, in_prose=True)]
-        elif types[-3:] == ["OPEN", "WORD", "CLOSE"] and _is_aside(kept[-3], kept[-2]) and len(kept) > 3:
-            kept[-3:] = [Token("WORD", kept[-2].text, in_prose=True)]
+        match [each.type for each in kept[-5:]]:
+            case [_, "POWER", "BRACE", "WORD", "END_BRACE"] if _is_ending(kept[-5], kept[-2]):
+                kept[-4:] = [Token("WORD", kept[-2].text, in_prose=True)]
+            case [*_, _, "OPEN", "WORD", "CLOSE"] if _is_aside(kept[-3], kept[-2]):
+                kept[-3:] = [Token("WORD", kept[-2].text, in_prose=True)]
     return kept
 
 
