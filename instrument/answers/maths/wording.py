@@ -63,7 +63,7 @@ class Wording:
             return False
         first = words[0]
         is_segment = first.text.isupper() and self._waiting[end].text != ":"
-        if not (is_segment or first.in_prose or first.type == "FUNCTION" or _looks_like_word(first.text)):
+        if not (is_segment or first.in_prose or _looks_like_word(first.text)):
             return False
         for word in words:
             if qualifies(word.text):

@@ -17,13 +17,17 @@ from instrument.answers.maths.spelling import respelt, split_remark
 DECISIONS = {"==": "supported", "=/=": "rejected", "??": "inconclusive"}
 
 
-def rows(name, pattern):
-    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
-    return [re.fullmatch(pattern, line).groups() for line in lines if line and not line.startswith("#")]
+def sections(name, pattern):
+    """The rows under each heading of a table."""
+    _, *blocks = Path(__file__).with_name(name).read_text(encoding="utf-8").split("\n\n# ")
+    return {
+        heading: [re.fullmatch(pattern, line).groups() for line in lines]
+        for heading, *lines in map(str.splitlines, blocks)
+    }
 
 
-READINGS = rows("readings.txt", r"(.+?)  (-->|-/>)  (.+)")
-PAIRS = rows("reasoned_pairs.txt", r"(.+?)  (==|=/=|\?\?)  (.+?)  #  (?:(exact|numeric): )?(.+)")
+READINGS = sections("readings.txt", r"(.+?)  ((?:-->|-/>)  .+)")
+PAIRS = sections("reasoned_pairs.txt", r"(.+?)  (==|=/=|\?\?)  (.+?)  #  (?:(exact|numeric): )?(.+)")
 
 
 def reading(text, allowance=None):
@@ -37,21 +41,25 @@ def refusal(text):
     return str(caught.value)
 
 
-@pytest.mark.parametrize(("text", "arrow", "expected"), READINGS, ids=[row[0] for row in READINGS])
-def test_a_text(text, arrow, expected):
-    if arrow == "-/>":
-        assert refusal(text) == expected
-    else:
+def outcome(text):
+    try:
         found = reading(text)
-        assert [shown(found.shape), *dict.fromkeys(found.doubts)] == expected.split("  ??  ")
+    except Unreadable as unreadable:
+        return f"-/>  {unreadable}"
+    return "-->  " + "  ??  ".join([shown(found.shape), *dict.fromkeys(found.doubts)])
 
 
-@pytest.mark.parametrize(
-    ("key", "sign", "answer", "basis", "reason"), PAIRS, ids=[f"{row[0]} against {row[2]}" for row in PAIRS]
-)
-def test_a_pair(key, sign, answer, basis, reason):
-    found = maths.Comparer(key).against(answer)
-    assert (found.decision, found.basis, found.reason) == (DECISIONS[sign], basis, reason)
+@pytest.mark.parametrize("heading", READINGS)
+def test_texts(heading):
+    expected = dict(READINGS[heading])
+    assert {text: outcome(text) for text in expected} == expected
+
+
+@pytest.mark.parametrize("heading", PAIRS)
+def test_pairs(heading):
+    for key, sign, answer, basis, reason in PAIRS[heading]:
+        found = maths.Comparer(key).against(answer)
+        assert (found.decision, found.basis, found.reason) == (DECISIONS[sign], basis, reason), (key, answer)
 
 
 SYMBOLS, DIGITS = "it has more than 1,000 symbols", "a number has more than 4,000 digits"
@@ -82,7 +90,7 @@ def test_too_many_symbols_are_refused_before_they_are_parsed():
 
 def test_depth_is_of_one_branch_and_not_of_all():
     assert shown(reading("+".join(["(x)"] * 70)).shape) == " + ".join("x" * 70)
-    assert refusal("(x) + " + "(" * bounds.DEPTH + "1" + ")" * bounds.DEPTH) == "it is nested too deeply"
+    assert refusal("(" * 40 + "(x) + " + "(" * 40 + "1" + ")" * 80) == "it is nested too deeply"
 
 
 def test_a_number_is_spelt_out_up_to_13000_bits():
