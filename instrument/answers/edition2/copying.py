@@ -52,9 +52,8 @@ def _is_left_undone(answer: str, key: str, question: str) -> bool:
 
 
 def repeats_number(answer: str, question: str) -> bool:
-    return bool(_numbers(answer)) and set(_numbers(answer.replace(",", ""))) <= set(
-        _numbers(question.replace(",", ""))
-    )
+    given, asked = (set(_numbers(text.replace(",", ""))) for text in (answer, question))
+    return bool(given) and given <= asked
 
 
 def _numbers(text: str) -> Counter[str]:

@@ -5,6 +5,7 @@ import re
 from instrument.answers.finding.markers import marked_statements
 from instrument.answers.finding.markup import is_quoting_literal, unwrapped
 from instrument.answers.finding.statements import Form
+from instrument.core import limits
 
 _LAST_LINE = re.compile(r"(?:#{4} ?|#{1,3} (?=[-$]?\d))(\S.*)|.*\b[Tt]he (?:final )?answer is:? (\S.*)")
 _JOINER = re.compile(r"(?:[\s$,;]|\\[()\[\], ]|and|or|\\q?quad|\\text\{[ a-z]{1,6}\}|[a-z](?:_\d)? ?=)*+")
@@ -20,7 +21,7 @@ def stated(key: str) -> str:
     line = key[key.rfind("\n") + 1 :]
     if " #### " in line:
         line = line[line.rfind("#### ") :]
-    if len(line) < 2000 and (last := _LAST_LINE.fullmatch(line)):
+    if len(line) <= limits.ANSWER_SENTENCE and (last := _LAST_LINE.fullmatch(line)):
         return last[1] or last[2].removesuffix(".")
     return key
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from instrument.answers.edition2.kind import Kind, Verdict, exactly, unreadable_key
 from instrument.answers.finding.json_fields import unescaped
-from instrument.answers.finding.markup import BOLD, SENTENCE_END, fenced, unwrapped
+from instrument.answers.finding.markup import BOLD, SENTENCE_END, fenced, trimmed, unwrapped
 from instrument.answers.finding.statements import UNMARKED, Answer, Form, Statement, Unread
 from instrument.answers.finding.wording import DOUBT, OR
 from instrument.answers.marks import Span
@@ -20,6 +20,8 @@ _CODE_SPAN = re.compile(
     r"(?:it|the function|the output|the result) (?:is|returns|gives):? `([^`\n]++)`\.?", re.IGNORECASE
 )
 _ASSERTION = re.compile(r"assert \w++\([^\n]*?\) == ")
+# Takes "the output is [6]". Leaves "the output is a list".
+_RESULT = re.compile(r"""\b(?:output|result|total) (?:is|will be):? [`*$]*+(?=[-\d\[({'"]|True|False|None)""")
 _ALTERNATIVE = re.compile(OR)
 _TRUTH = {"true": "True", "false": "False"}
 _value = lru_cache(maxsize=256)(read_literal)
@@ -28,7 +30,7 @@ _value = lru_cache(maxsize=256)(read_literal)
 def as_code(text: str, statement: Statement) -> Iterator[Span]:
     """Where a value written as code stands: in the one fence, over several lines, in an assertion."""
     form, _, start, end, reach = statement[:5]
-    if form in UNMARKED and text.count("```") == 2 and (code := fenced(text, text.find("```"))):
+    if form is Form.WHOLE and (code := _only_fence(text)):
         yield code
     if form is Form.WHOLE and (span := _CODE_SPAN.fullmatch(text, start, end)):
         yield span.span(1)
@@ -36,6 +38,19 @@ def as_code(text: str, statement: Statement) -> Iterator[Span]:
         yield unwrapped(text, start, reach)
     if form not in UNMARKED and (assertion := _ASSERTION.match(text, start, end)):
         yield assertion.end(), end
+
+
+def _only_fence(text: str) -> Span | None:
+    """What the one fence holds, unless the word before denies it or the words after give another result."""
+    pieces = text.split("```")
+    if len(pieces) != 3:
+        return None
+    before, _, after = pieces
+    code = fenced(text, len(before))
+    if not code or any(map(DOUBT.search, before.split()[-1:])):
+        return None
+    held = text[slice(*code)]
+    return code if all(after.startswith(held, result.end()) for result in _RESULT.finditer(after)) else None
 
 
 class Literal(Kind):
@@ -52,10 +67,7 @@ class Literal(Kind):
         )
         if self.key.require_marker or is_field or "\n####" in text:
             return None
-        if self._reads(whole):
-            start = len(text) - len(text.lstrip())
-            return Answer((start, start + len(whole)), whole) if whole else None
-        return None
+        return Answer(trimmed(text, 0, len(text)), whole) if whole and self._reads(whole) else None
 
     def read(self, text: str, statement: Statement) -> Answer | None:
         if statement.form is Form.FIELD:
@@ -66,7 +78,7 @@ class Literal(Kind):
                 written = _TRUTH.get(written.lower(), written)
             if self._reads(written):
                 return Answer(span, written)
-        if statement.form in (Form.PHRASE, Form.BOLD) and text[statement.start].isalpha():
+        if statement.form is Form.BOLD or (statement.form is Form.PHRASE and text[statement.start].isalpha()):
             return None
         raise Unread(self.missing, (statement.start, statement.end))
 
@@ -107,12 +119,8 @@ class Literal(Kind):
 def _candidates(text: str, statement: Statement) -> Iterator[Span]:
     start, end = statement.start, statement.end
     if statement.form is Form.BOLD:
-        bold = list(BOLD.finditer(text, start, end))
-        if (
-            len(bold) == 1
-            and not DOUBT.search(text, start, end)
-            and not _ALTERNATIVE.search(text, start, end)
-        ):
+        bold, sentence = list(BOLD.finditer(text, start, end)), text[start:end]
+        if len(bold) == 1 and not DOUBT.search(sentence) and not _ALTERNATIVE.search(sentence):
             yield unwrapped(text, *bold[0].span(1))
     yield from as_code(text, statement)
     # In "the answer is 5." the stop ends the sentence; it does not make a float.

@@ -12,7 +12,8 @@ from instrument.answers.marks import Basis, Decision, Key
 _PLAIN_ENDING = re.compile(r"(?:####|A:|Answer:) (-?[0-9]{1,18}+(?:[.,][0-9]++)?)")
 _TAG = re.compile(r"<[/A-Za-z|]")
 _QUESTION_WORDS = tuple(wording.words("questions"))
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+# Takes `7`. Leaves `07` and `-0`, so that two of these are equal only if their texts are.
+INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 # Takes `0.25` and `12,500`. Twelve whole digits leave a float right to far less than a hundredth.
 _DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,11}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})(?:\.[0-9]{1,24})?")
 # Rounding moves a number by a half at most.
@@ -49,10 +50,10 @@ def plain_verdict(key: Key, answer: Answer) -> Verdict | None:
     if key.computed is not None or key.tolerance:
         return None
     expected, given = key.text, answer.value
-    if _INTEGER.fullmatch(given):
+    if INTEGER.fullmatch(given):
         if given == expected:
             return _SAME_INTEGER
-        if _INTEGER.fullmatch(expected):
+        if INTEGER.fullmatch(expected):
             return _OTHER_INTEGER
     elif answer.decimal_comma:
         return None

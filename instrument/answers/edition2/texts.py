@@ -13,6 +13,8 @@ from instrument.answers.marks import Decision, Key, Span
 
 _OR = re.compile(wording.OR)
 _NAME = re.compile(r"[A-Z][a-z]++(?: [A-Z][a-z]++)++")
+# Takes the first word of "The Hague", "Maybe Paris" and "Probably Paris". Leaves that of "New York".
+_NO_NAME = re.compile(rf"(?:The|An?|[A-Z][a-z]+ly|{wording.any_of('hedges')}) ")
 _TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf)|mbox)\{([^{}]*+)\}")
 _SPACING = re.compile(r"\\[ ,;]|~")
 _COMMA = re.compile(r" ?, ?")
@@ -116,16 +118,15 @@ class Text(Kind):
 
 
 def _bold(text: str, start: int, end: int) -> Answer | None:
-    bold = list(BOLD.finditer(text, start, end))
-    rest = BOLD.sub(" ", text[start:end])
-    if (
-        len(bold) != 1
-        or wording.DOUBT.search(rest)
-        or _OR.search(rest)
-        or text[bold[0].end() : end].strip(".!")
-    ):
+    """Takes "It is **Paris**." Leaves "**Paris** is large." and "It is not **Paris**."."""
+    pieces = BOLD.split(text[start:end])
+    if len(pieces) != 3:
         return None
-    span = _unquoted(text, *bold[0].span(1))
+    before, bold, after = pieces
+    if wording.DOUBT.search(before) or _OR.search(before) or after.strip(".!"):
+        return None
+    start += len(before) + len("**")
+    span = _unquoted(text, start, start + len(bold))
     return Answer(span, text[slice(*span)])
 
 
@@ -142,5 +143,5 @@ def _is_longer_name(answer: str, key: str) -> bool:
         _NAME.fullmatch(answer)
         and len(answer.split()) == len(key.split()) + 1
         and folded(answer).endswith(key)
-        and not answer.startswith(("The ", "A ", "An "))
+        and not _NO_NAME.match(answer)
     )
