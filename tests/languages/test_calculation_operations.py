@@ -14,7 +14,7 @@ from tests.languages.places import faults
 TOO_LARGE = ("NUMBER_LIMIT", "a value needs more than 4,096 bits")
 NO_LOGARITHM = ("FUNCTION_DOMAIN", "the logarithm is of a number that is not positive")
 NO_BASE = ("FUNCTION_DOMAIN", "the base of the logarithm is 1, or is not positive")
-# The interval between doubles that holds 29, and what 0.29 * 100 is in floats.
+# Exactly 29, and just under it in floats.
 NEAR_29 = "(0.29 * 100)"
 NEAR_0 = f"({NEAR_29} - 29)"
 
@@ -175,6 +175,7 @@ def test_a_result_that_no_double_holds_has_room_for_a_few_bits_of_error(expressi
         f"1 % (int({NEAR_29}) - 29)",
         f"{NEAR_0} ** -1",
         f"{NEAR_0} ** 0.5",
+        f"(int({NEAR_29}) - 28.5) ** (int({NEAR_29}) - 29)",
         f"(-2) ** {NEAR_29}",
         f"(-2) ** int({NEAR_29})",
         f"math.sqrt({NEAR_0})",
@@ -184,3 +185,8 @@ def test_a_result_that_no_double_holds_has_room_for_a_few_bits_of_error(expressi
 )
 def test_there_is_no_range_where_floats_might_fail(expression):
     assert bounds(expression) is None
+
+
+@pytest.mark.parametrize("name", ["min", "max"])
+def test_the_range_of_many_operands_does_not_try_each_mix_of_their_ends(name):
+    assert bounds(f"{name}({'0.1, ' * 40})") == bounds("0.1")

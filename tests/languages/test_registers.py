@@ -172,3 +172,8 @@ def test_two_registers_must_end_by_reducing_the_output():
     program = [step("mod", "a", 4), step("add", "a", "b"), step("mul", "b", 2), step("mod", "b", 4)]
     (fault,) = faults(two_register.LANGUAGE.check_rules, {"program": program, "output_register": "a"})
     assert fault.message == "the last instruction is `b %= 4`; expected `a %= 4`"
+
+
+def test_a_label_loses_its_quotes_and_a_sign_may_stand_apart():
+    (draft,) = MACHINE.read_source("id = 'first'\na = - 2\na += 1\nprint(a)\n")
+    assert (draft.item["id"], draft.item["input"]) == ("first", {"a": -2})
