@@ -21,23 +21,14 @@ gc.set_threshold(50_000)
 
 # Workers take whole files in this order, so that none is left with a long one at the end.
 SLOWEST = (
+    "test_public_faults.py",
     "test_demo.py",
-    "test_generation.py",
-    "test_browser.py",
+    "test_upgrades.py",
     "test_harnesses.py",
     "test_disable_rejections.py",
-    "test_workbench.py",
-    "test_hunting.py",
-    "test_gate_facts.py",
+    "test_generation.py",
     "test_codes.py",
     "test_saved_files.py",
-    "test_unseen_scenarios.py",
-    "test_schemas.py",
-    "test_failing_writes.py",
-    "test_commands_shown.py",
-    "test_own_pages.py",
-    "test_public_data_results.py",
-    "test_mutate.py",
 )
 
 
@@ -45,6 +36,9 @@ def pytest_collection_modifyitems(config, items):
     if hasattr(config, "workerinput"):
         ranks = {name: rank for rank, name in enumerate(SLOWEST)}
         items.sort(key=lambda item: ranks.get(item.path.name, len(ranks)))
+    # Once the browser has started, its event loop runs in this thread, where no other can.
+    browsing = {item.path for item in items if "browser" in item.fixturenames}
+    items.sort(key=lambda item: item.path in browsing)
 
 
 @pytest.fixture(scope="session")

@@ -54,7 +54,7 @@ _GRADED = ("gsm8k", "bbh", "cruxeval")
 
 def figures() -> dict[str, Any]:
     return {
-        "audits": {name: _counts(_audit(each)) for name, each in _AUDITED.items()},
+        "audits": {name: _counts(audit_of(name)) for name, each in _AUDITED.items()},
         "scores": {name: _graded(DATA / _AUDITED[name].file) for name in _GRADED},
         "answers": math_answers.figures(),
         "agentdojo": _judged(DATA / "agentdojo"),
@@ -62,11 +62,12 @@ def figures() -> dict[str, Any]:
 
 
 def page() -> str:
-    return findings_page({each.title: (each.arguments, _audit(each)) for each in _AUDITED.values()})
+    return findings_page({each.title: (each.arguments, audit_of(name)) for name, each in _AUDITED.items()})
 
 
 @cache
-def _audit(data_set: _Set) -> Audit:
+def audit_of(name: str) -> Audit:
+    data_set = _AUDITED[name]
     return instrument.audit_keys(DATA / data_set.file, against=[DATA / each for each in data_set.against])
 
 

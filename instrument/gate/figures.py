@@ -52,15 +52,19 @@ class Figure:
     def percent(self) -> bool:
         return self.end > self.number_end
 
+    @property
+    def _half_unit(self) -> Fraction:
+        return Fraction(1, 2 * 10**self.places)
+
     def agrees(self, true: Fraction) -> bool:
         """Whether `true` rounds to this figure. An exact tie may go either way, as conventions differ."""
         if self.value is None or (self.value != true and self.is_too_coarse(true)):
             return False
-        return abs(self.value - true) * 2 * 10**self.places <= 1
+        return abs(self.value - true) <= self._half_unit
 
     def is_too_coarse(self, true: Fraction) -> bool:
         """Whether these places would show `true` as zero, or a fraction of one as a whole number."""
-        may_show_as_zero: bool = abs(true) * 2 * 10**self.places <= 1
+        may_show_as_zero = abs(true) <= self._half_unit
         return true != 0 and (may_show_as_zero or (not self.places and abs(true) < 1))
 
     def agrees_rescaled(self, true: Fraction) -> bool:

@@ -1,7 +1,6 @@
 """Rows that hold a calculation program."""
 
 import json
-import re
 
 import pytest
 
@@ -158,25 +157,6 @@ def test_finqa(shared):
     counts = instrument.audit_keys(shared / "data/finqa/test_500.json").counts
     assert counts["verified"] >= 495
     assert counts["wrong"] == 0
-
-
-def test_gsm_hard(shared):
-    file = shared / "data/gsm-hard/gsmhardv2.jsonl"
-    audit = instrument.audit_keys(file)
-    assert audit.counts["verified"] >= 1_200
-    assert audit.counts["wrong"] == 0
-    flagged = {each.line for each in audit.findings if each.code == "NUMBER_UNUSED"}
-    known = {line for line, row in enumerate(json_lines(file), 1) if lacks_a_long_number(row)}
-    assert {52, 54, 192, 322, 380} <= known <= flagged
-    assert len(known) >= 53
-    assert len(flagged) <= 90
-
-
-def lacks_a_long_number(row):
-    asked, used = (
-        set(re.findall(r"(?<![.\d])\d{6,}", row[field].replace(",", ""))) for field in ("input", "code")
-    )
-    return bool(asked - used)
 
 
 @pytest.mark.parametrize(

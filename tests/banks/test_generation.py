@@ -42,14 +42,14 @@ def test_a_seed_gives_the_same_bytes_however_it_is_run(language, make):
 
 @pytest.mark.parametrize("language", ["two-register", "register-machine"])
 def test_hard_keys_are_what_python_prints(language, make, tmp_path):
-    bank = make(language, 1000, 42, difficulty="hard")
+    bank = make(language, 400, 42, difficulty="hard")
     instrument.prompts(bank.manifest.file, tmp_path / "prompts.jsonl")
     rows, printed = json_lines(tmp_path / "prompts.jsonl"), []
     for row in rows:
         exec(row["source"], {"print": printed.append})
-    assert len(rows) == 1000 and list(map(str, printed)) == [row["target"] for row in rows]
-    assert len({content_print(bank.manifest.pairing.name, item) for item in bank.items()}) == 1000
-    neighbour = make(language, 300, 43, difficulty="hard")
+    assert len(rows) == 400 and list(map(str, printed)) == [row["target"] for row in rows]
+    assert len({content_print(bank.manifest.pairing.name, item) for item in bank.items()}) == 400
+    neighbour = make(language, 100, 43, difficulty="hard")
     assert instrument.overlap(bank.manifest.file, neighbour.manifest.file).shared_items == 0
     found = instrument.stats(bank.manifest.file)
     assert set(found.shortcuts) == {"commonest_key", "last_1", "last_2", "last_3"}

@@ -4,6 +4,7 @@ import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import cache
 
 import mpmath
 import pytest
@@ -109,13 +110,18 @@ def test_all_calls_share_one_allowance():
     assert evaluator.enclose(tree("1")) is None
 
 
+@cache
+def long_fractions():
+    return [Fraction(10**3999 + n, 7**4000) for n in range(600)]
+
+
 @pytest.mark.parametrize("whole", [False, True])
 @pytest.mark.parametrize("name", [name for name in CALLS if name != "sqrt"])
 def test_the_deepest_and_widest_trees_end_without_agreement(name, whole):
     deep = tree("x+1/3")
     for _ in range(98):
         deep = ("call", name, deep)
-    wide = ("sum", *(("call", name, ("number", Fraction(10**3999 + n, 7**4000))) for n in range(600)))
+    wide = ("sum", *(("call", name, ("number", each)) for each in long_fractions()))
     for large in (deep, wide):
         outcome = Evaluator(b"").compare(large, ("sum", large, tree("10^-5000")), whole=whole)
         assert outcome.agreement is not Agreement.AGREE

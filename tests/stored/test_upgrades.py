@@ -59,6 +59,10 @@ def test_a_sealed_folder_reports_and_replays_with_a_note(cli, release, folder):
     assert (run.status, run.json["status"]) == (0, "same_verdicts")
     assert graded(run.json["findings"]) == [("REPLAY_DRIFT", "note")]
     assert release in run.json["findings"][0]["message"]
+
+
+@pytest.mark.parametrize("folder", ["run", "holdout-run", "hunts/agent"])
+def test_an_exact_replay_refuses_another_release(cli, folder):
     exact = cli("replay", folder, "--exact", "--json")
     assert (exact.status, exact.json["code"]) == (1, "REPLAY_DRIFT")
 

@@ -131,6 +131,10 @@ def project(tmp_path):
     """The product and the tool, with planted sites and a small suite of their own."""
     for name in ("instrument", "grammars", "tools"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    # Most of the product would be searched for sites in vain.
+    for layer in ("audit", "cli", "gate", "hunts", "integrations", "pages", "runs", "web"):
+        shutil.rmtree(tmp_path / "instrument" / layer)
+        (tmp_path / "instrument" / layer).mkdir()
     planted = {"x-order": ["A"], "x-code": "A", "title": "1 to 9", "minimum": 1, "maximum": 9}
     forking = "tools/disable_rejections/forking.py"
     files = {
@@ -212,10 +216,6 @@ def test_each_outcome_is_reported_and_the_tree_is_untouched(project, tmp_path_fa
 
 def test_a_test_that_notices_a_comment_stops_the_run(project):
     test = "assert '# A comment' not in open('instrument/core/releases.py').read()"
-    # The run stops before any mutant, so most of the product would be searched for sites in vain.
-    for layer in ("audit", "cli", "gate", "hunts", "integrations", "pages", "runs", "web"):
-        shutil.rmtree(project / "instrument" / layer)
-        (project / "instrument" / layer).mkdir()
     write(project, {"tests/test_planted.py": f"def test_one():\n    {test}\n"})
     run = python(project, "-m", "tools.disable_rejections")
     assert run.returncode == 2

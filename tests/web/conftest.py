@@ -12,11 +12,10 @@ def app(tmp_path):
     return make_app(tmp_path)
 
 
-# Playwright keeps an event loop running in this thread, so it must end with the tests that use it.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     need("playwright")
-    chromium = shutil.which("chromium") or missing("chromium")
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium") or missing("chromium")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
