@@ -113,6 +113,10 @@ def test_a_colon_after_a_may_name_an_option(text, held):
     assert [text[each.start : each.end] for each in marked_statements(text, options=True)] == held
 
 
+def test_markers_before_the_start_are_left_out():
+    assert [each.opening for each in marked_statements("A: 1\nA: 2", len("A: 1\n"))] == [5]
+
+
 def test_without_options_a_colon_after_a_is_a_marker():
     assert len(marked_statements("A: too small\nB: too large")) == 1
 

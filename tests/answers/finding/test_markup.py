@@ -39,6 +39,7 @@ def split(case):
         "$«\\$18»$",
         "***«18»***",
         "«$»",
+        "«1.5».",
     ],
 )
 def test_wrappers_come_off_only_in_pairs(case):

@@ -80,6 +80,9 @@ def test_an_option_that_is_discussed_is_no_marker(case, result):
             "She sells 9.\nShe makes **«18»** from 9。",
             "She sells 9. She makes **«18»**. Let me know if that helps!",
             "She sells 9 eggs. " * 40 + "She makes **«18»**.\nI hope that helps.\n",
+            "She does not eat **9** eggs. She makes **«18»**. Let me know if that helps!",
+            "She does not eat **9** eggs. " * 30 + "She makes **«18»**.\nI hope that helps.\n\n",
+            "She does not eat **9** eggs.\n她赚了 **«18»**。",
             "- **12**\n- **14**\nShe makes **«18»**.",
             "She makes . She makes **«18»**.",
             "She sells 9 eggs. " * 40 + "That makes:\n\n«18»",
@@ -100,6 +103,16 @@ def test_an_option_that_is_discussed_is_no_marker(case, result):
 )
 def test_a_response_with_no_marker(case, result):
     assert outcome("18", case) == (case, result)
+
+
+@cases({RIGHT: ["```\n«red»\n```", " ```text\n«red»\n```\n"]})
+def test_a_response_that_is_one_fence(case, result):
+    assert outcome("red", case) == (case, result)
+
+
+def test_no_marker_counts_in_a_fenced_literal():
+    case = "```python\n«'Answer: 1'»\n```"
+    assert outcome("'Answer: 1'", case) == (case, RIGHT)
 
 
 @cases(
@@ -143,6 +156,7 @@ def test_other_questions_when_the_item_gives_none(case, result):
             "Q: Ann sells 9 eggs at 2 dollars apiece. What are her takings?\nA: «18»\n\n" + OTHER,
             "Q: Ann sells eggs. How much does she make?\nA: «18»",
             "Q: 9 eggs at 2?\nA: «18»",
+            f"Q: {QUESTION}\nA: «18»\n\nQ: {QUESTION}\nA: ...",
             "Q: What is 3 + 15?\nIt is \\boxed{«18»}",
             "Solution: see below\nQ: What is 3 + 15?\nIt is \\boxed{«18»}",
             "Q: Ann sells eggs. How much does she make?\nA: «18»\n\nQ: What is 3 + 4?",

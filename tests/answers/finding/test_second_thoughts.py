@@ -107,6 +107,7 @@ def test_an_answer_that_is_corrected(case, result):
             "\\text{not } \\boxed{«18»}",
             "We rule out $\\boxed{«18»}$.",
             "Answer: not \\boxed{«18»}",
+            "Answer: \\(x\\) is not \\boxed{«18»}",
         ],
         PART: [
             "It is less than\n$$\n\\boxed{«18»}\n$$",
