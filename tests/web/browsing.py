@@ -94,6 +94,10 @@ class Site:
         for text in texts:
             expect(self.page.locator("main")).to_contain_text(text)
 
+    def waits_for_the_job(self):
+        """Until then the page reloads itself, which would interrupt a visit to another."""
+        self.page.locator("html:has(main):not(:has(meta[http-equiv=refresh]))").wait_for(timeout=60_000)
+
     def keeps_showing(self, *texts):
         """Now, after a reload, and after a restart."""
         self.shows(*texts)

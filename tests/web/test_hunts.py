@@ -59,6 +59,7 @@ def test_a_model_is_hunted_and_retested_from_the_pages(site, model):
     site.look("new-model-hunt")
     site.fill(Trials="2")
     site.click("Start the hunt")
+    site.waits_for_the_job()
     site.shows("stand-in")
     name = site.client().hunt(objective=stand_in.SCENARIO, trials=6)
     site.go(f"/records/{name}/case-001")

@@ -102,7 +102,7 @@ def main(
 
     Exits with 1 if under 95% are killed, or if a survivor in the checker is not listed in equivalent/.
     """
-    require_whole(save, paths, tests, survivors)
+    require_whole(save, paths, tests and not results, survivors and not results)
     start = time.perf_counter()
     settings = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["tool"]["mutmut"]
     mutants = _mutants([Path(os.path.relpath(each)) for each in paths or settings["source_paths"]], jobs)
