@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from instrument.core.findings import (
-    Finding,
-    Severity,
-    clip,
-)
+from instrument.core.findings import Finding, Severity, clip
 from instrument.core.limits import FINDINGS
 from instrument.core.strict_json import describe
 from instrument.gate.facts import Value

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Self
 
 from instrument.gate.figures import PERCENT, Figure
-from instrument.gate.prose import CLOSING, OPENING, SHORT_SCALE, Prose, folded
+from instrument.gate.prose import CLOSING, OPENING, SCALING_LETTERS, Prose, folded
 
 # Takes `{score}` and `{ score }%`, and leaves `{two words}`.
 _SLOT = re.compile(rf"\{{\s*([^{{}}\s]+)\s*\}}({PERCENT})?")
@@ -19,7 +19,10 @@ _TIE_AFTER = re.compile(r" ?/ ?[0-9]|-[0-9]")
 # Together they take `~1.3k` and `34\%`, and leave `3 items`.
 _LEAD = r"(?:[~≈∼<>≤≥$€£]{1,3} ?)?[-+.]?\d"
 _MARK = r"[^\w\s]|[\d²³¹⁰-⁹¼-¾⅐-⅞]|(?<=[\d\\^])[a-z]{1,8}+"
-_MARK_OR_GAP = rf"{_MARK}| (?:{SHORT_SCALE}|[xe](?= ?[0-9]))| "
+_MARK_OR_GAP = rf"{_MARK}| {SCALING_LETTERS}| "
+# Leaves the numbers in `v9k`, `a/9k` and `data[0]`.
+_OUTSIDE_NAMES = r"(?<![\w.,/:-])(?<!\w\[)"
+_OPENINGS = f"[{re.escape(OPENING)}]{{0,3}}"
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Phrase:
 
     def occurrences(self, prose: Prose) -> Iterator[Sequence[Figure]]:
         """The figures of each occurrence, one for each fact."""
-        return filter(None, (self._from(start, prose) for start in self._starts(prose)))
+        return filter(None, (self._occurrence_at(start, prose) for start in self._starts(prose)))
 
     def _starts(self, prose: Prose) -> Iterator[int]:
         """Each place where the first figure, or the brackets around it, may begin."""
@@ -54,16 +57,20 @@ class Phrase:
     def scaled(self, found: Sequence[Figure], prose: Prose) -> Iterator[tuple[Figure, Figure]]:
         """Each figure that something outside the phrase multiplies, with the span of the two together."""
         first, last = found[0], found[-1]
-        if len(before := prose.factor_before(first)) > len(self.literals[0]):
+        before, after = prose.factor_before(first), prose.factor_after(last)
+        if len(before) > len(self.literals[0]):
             yield first, Figure(first.start - len(before), first.end, first.end, None)
-        if len(after := prose.factor_after(last)) > len(self.literals[-1]):
+        if len(after.lstrip(CLOSING)) > len(self.literals[-1].lstrip(CLOSING)):
             yield last, Figure(last.start, last.end + len(after), last.end + len(after), None)
 
     def fragments(self, found: Sequence[Figure], prose: Prose) -> Iterator[Figure]:
         """The figures of an occurrence that may belong to something outside the phrase."""
         for figure, lead in zip(found, self.literals, strict=False):
             # It may be a citation, as in `scores [12]`.
-            if not prose.text.endswith(lead, 0, figure.start) or (not lead and prose.is_enclosed(figure)):
+            in_other_brackets = (
+                not prose.text.endswith(lead, 0, figure.start) if lead else prose.is_enclosed(figure)
+            )
+            if in_other_brackets:
                 yield figure
         first, last = found[0], found[-1]
         before = _TIE_BEFORE.search(prose.text, max(first.start - 5, 0), first.start)
@@ -94,18 +101,18 @@ class Phrase:
                     yield Figure(start, end, end, None), fact
 
     def _loose_pattern(self) -> str:
-        pattern = re.escape(self.literals[0]) or r"(?<![\w.,/:-])"
+        pattern = re.escape(self.literals[0]) or _OUTSIDE_NAMES
         for before, after in pairwise(self.literals):
             # Without words on both sides, a space or a stop is the only sign of where a figure ends.
             if before.strip() and after.strip():
-                pattern += f"({_LEAD}(?:{_MARK_OR_GAP}){{0,20}}?)"
+                pattern += f"({_OPENINGS}{_LEAD}(?:{_MARK_OR_GAP}){{0,20}}?)"
             else:
                 pattern += f"({_LEAD}(?:{_MARK}){{0,20}}(?<![.,;:!?)]))"
             pattern += re.escape(after)
         ends_in_word = self.literals[-1][-1:].isalnum()
         return pattern + r"(?!\w)" if ends_in_word else pattern
 
-    def _from(self, start: int, prose: Prose) -> list[Figure]:
+    def _occurrence_at(self, start: int, prose: Prose) -> list[Figure]:
         found, offset = [], start
         for (before, after), percent in zip(pairwise(self.literals), self.percents, strict=True):
             figure = prose.figure_at(offset) or prose.figure_at(prose.after(OPENING, offset))

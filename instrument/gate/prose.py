@@ -9,15 +9,35 @@ from instrument.gate.figures import GROUP_SPACES, Figure, figures_in
 
 _PLAIN = str.maketrans("‘’“”‐‑–−İ", "''\"\"----i")
 _SPACES = str.maketrans(dict.fromkeys(f"\n{GROUP_SPACES}", " "))
-# Takes the `bn` of `5 bn`, and leaves `5 boxes` and `5 k-folds`.
-SHORT_SCALE = r"(?:[kmbgt]|[mbt]n|[mb]ln|mi[lo]|mill?ions|billions|thousands|lakhs?|crores?)\b(?![-'][a-z])"
-# What changes a figure's size from outside it. They take `5 M`, `5 × 10^3`, `5²`, `5 ½` and `10^5`.
-_TIMES = r" ?(?:[×·⋅*x]|\\times|\\cdot) ?"
-_POWER = r"\^\{?-?[0-9]*\}?"
+_SCALE_LETTERS = r"[kmbgt]|[mbt]n|[mb]ln|mi[lo]"
+_SCALE_WORDS = r"(?:dozen|hundred|thousand|lakh|crore|million|billion|trillion)s?"
+# Takes the `bn` of `5 bn`, and leaves `5 boxes`, `5 k-folds` and `5 k=3`.
+_SCALE = rf"(?:{_SCALE_LETTERS}|{_SCALE_WORDS})\b(?![-'][a-z]| ?=)"
+# Takes the `e3` of `5 e3`, and leaves `5 e2e tests` and `5 e5-large models`.
+_EXPONENT = r"e[-+]?[0-9]++(?!-?[a-z])"
+# Takes the `x` of `5 x 10`, and leaves `5 x86 builds`.
+_LETTER_X = r"x(?!86|64)"
+SCALING_LETTERS = rf"(?:{_SCALE}|{_EXPONENT}|{_LETTER_X}(?= ?[0-9]))"
+_SUPERSCRIPT = "[²³¹⁰-⁹⁻]"
+# Takes the sign in `10^5`, `10^{5}` and `10**5`.
+_RAISED = r"(?:\^[{(]?|\*\*)"
+_POWER = rf"{_RAISED}-?[0-9]*[}})]?"
+# A dot between spaces parts the items of a line, as in `v2 · 5 tests`, unless a power of ten follows.
+_DOT = rf"·| ?· ?(?=10(?:{_RAISED}|{_SUPERSCRIPT}))"
+# Takes the sign in `5 × 10`, `5·10` and `5 $\times$ 10`.
+_TIMES = rf"(?: ?\$?(?:[×⋅*]|{_LETTER_X}|\\times|\\cdot)\$? ?|{_DOT})"
+# Takes `½` and the `1/2` of `5 1/2`, and leaves the date in `5 1/2/2025`.
+_FRACTION = r"[¼-¾⅐-⅞]|[1-9]/[2-9](?![0-9/])"
+# What changes a figure's size from after it. Takes `5 M`, `5 × 10^3`, `5²` and `5 ½`.
 _FACTOR_AFTER = re.compile(
-    rf"[ {GROUP_SPACES}]?(?:{SHORT_SCALE}|{_TIMES}[0-9]+(?:{_POWER})?|e[-+]?[0-9]+|{_POWER}|[²³¹⁰-⁹⁻¼-¾⅐-⅞‰])"
+    rf"[ {GROUP_SPACES}]?"
+    rf"(?:{_SCALE}|{_EXPONENT}|{_TIMES}[0-9]+(?:{_POWER})?|{_POWER}|{_SUPERSCRIPT}|{_FRACTION}|‰)"
 )
-_FACTOR_BEFORE = re.compile(rf"[0-9]+(?:{_TIMES}| ?\^ ?\{{?)\Z")
+# A number that is no part of a name. Takes `20`, and leaves the digits of `A100` and `GPT-4`.
+_MULTIPLIER = r"(?<![\w.,])(?<![a-z]-)[0-9][0-9.,ex]*"
+# What changes it from before. Takes the start of `20 × 5` and `10^5`.
+_FACTOR_BEFORE = re.compile(rf"(?:{_MULTIPLIER}{_TIMES}|[0-9]+ ?{_RAISED} ?)\Z")
+_LONGEST_FACTOR = 30
 # Brackets and quotes that may stand between a figure and its claim's words, as in `has (9) rows`.
 OPENING, CLOSING = "([{\"'«‹„", ")]}\"'»›"
 _MOST_BRACKETS = 3
@@ -61,11 +81,14 @@ class Prose:
         return not (before and joined_before) and not (after and joined_after)
 
     def opening(self, figure: Figure) -> int:
-        """Where the brackets and quotes before a figure begin."""
+        """Where the brackets and quotes before a figure begin. Those of `range(9)` belong to the name."""
         head = self.text[max(figure.start - _MOST_BRACKETS, 0) : figure.start]
-        return figure.start - len(head) + len(head.rstrip(OPENING))
+        start = figure.start - len(head) + len(head.rstrip(OPENING))
+        follows_name = self.text[max(start - 1, 0) : start].isalnum()
+        return figure.start if follows_name else start
 
     def after(self, marks: str, offset: int) -> int:
+        """Where a run of these marks ends."""
         tail = self.text[offset : offset + _MOST_BRACKETS]
         return offset + len(tail) - len(tail.lstrip(marks))
 
@@ -73,12 +96,16 @@ class Prose:
         return self.opening(figure) < figure.start and self.after(CLOSING, figure.end) > figure.end
 
     def factor_before(self, figure: Figure) -> str:
-        found = _FACTOR_BEFORE.search(self._blocks, max(figure.start - 10, 0), figure.start)
+        found = _FACTOR_BEFORE.search(self._blocks, max(figure.start - _LONGEST_FACTOR, 0), figure.start)
         return found[0] if found else ""
 
     def factor_after(self, figure: Figure) -> str:
-        found = _FACTOR_AFTER.match(self._blocks, figure.end)
-        return found[0] if found else ""
+        """With any brackets that close before it. Nothing scales a percentage: `34%²` has a footnote."""
+        if figure.percent:
+            return ""
+        end = self.after(CLOSING, figure.end) if self.is_enclosed(figure) else figure.end
+        found = _FACTOR_AFTER.match(self._blocks, end)
+        return self._blocks[figure.end : found.end()] if found else ""
 
     def ratios(self) -> Iterator[tuple[Figure, Figure]]:
         """The two sides of each "N of M"."""

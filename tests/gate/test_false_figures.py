@@ -14,6 +14,7 @@ from tests.support import FIXTURES, codes
 SCALED = [
     *("5 bn", "5 M", "5 k", "5\u00a0B", "5 mln", "5 millions", "5 lakh"),
     *("5 × 10^3", "5×10", "5 x 10", "5 \\times 10^{3}", "5 e3", "5^2", "5 ½", "5‰"),
+    *("5 trillions", "5 1/2", "5**2", "5·10", "5 · 10^3"),
 ]
 
 
@@ -25,7 +26,7 @@ def test_a_scaled_figure_fails_beside_a_right_one(tmp_path, stated, claim):
     assert f"stated as {' '.join(stated.split())}," in finding.message
 
 
-@pytest.mark.parametrize("stated", ["10^5", "10^{5", "20 × 5"])
+@pytest.mark.parametrize("stated", ["10^5", "10^{5", "20 × 5", "2**5", "1,000,000,000 × 5", r"20 $\times$ 5"])
 def test_a_figure_that_scales_another_is_no_count(tmp_path, stated):
     (finding,) = left(tmp_path, f"{stated} rows", ("5", "{n} rows")).findings
     assert finding.code == "GATE_FIGURE" and finding.column == 1
@@ -44,6 +45,14 @@ def test_a_figure_that_scales_another_is_no_count(tmp_path, stated):
         ("has (5) rows", "has {n} rows"),
         ("has 5 rows, and has (3 of them) more", "has {n}"),
         ("has 5 rows (see table 9) rows", "{n} rows"),
+        ("Python 3.11 · 5 tests · MIT", "{n} tests"),
+        ("tests: 5 · 98% covered", "tests: {n}"),
+        ("A100 x 5 nodes, GPT-4 × 5 nodes", "{n} nodes"),
+        ("has 5 e2e tests, has 5 x86 builds, has 5 e5-large models", "has {n}"),
+        ("has 5 tests, has 2 e2e tests, has 3 x64 tests", "has {n} tests"),
+        ("n=5 k=3", "n={n}"),
+        ("5 rows, not `range(9)` rows or `data[0]` rows", "{n} rows"),
+        ('has "5" M parameters', "has {n} M"),
     ],
 )
 def test_what_only_looks_scaled_or_enclosed_passes(tmp_path, page, claim):
@@ -55,6 +64,22 @@ def test_what_only_looks_scaled_or_enclosed_passes(tmp_path, page, claim):
 def test_an_enclosed_figure_is_checked_and_not_rewritten(tmp_path, stated, claim):
     (finding,) = left(tmp_path, f"It has 5 rows.\n\nHas {stated} rows.", ("5", claim)).findings
     assert (finding.code, finding.line) == ("GATE_MISMATCH", 3)
+
+
+def test_a_raised_digit_after_a_percentage_is_a_footnote(tmp_path):
+    assert gated(tmp_path, "It scores 34%² here.", "0.34", "scores {n}").status == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("stated", "claim"),
+    [
+        *((stated, "has {n} rows") for stated in ("(5 M)", "(9k)", '"~9"', "[5 × 10^3]", "(5) bn")),
+        *((stated, "has {n}") for stated in ("(5) bn", '"5" million', r"5 $\times 10^3$")),
+    ],
+)
+def test_marks_around_a_scaled_figure_do_not_hide_it(tmp_path, stated, claim):
+    (finding,) = left(tmp_path, f"It has 5 rows.\n\nIt has {stated} rows.", ("5", claim)).findings
+    assert (finding.code, finding.line) == ("GATE_FIGURE", 3)
 
 
 def test_a_quote_may_open_inside_a_claim(tmp_path):
