@@ -84,6 +84,7 @@ def within(value: "Any", scope: "Any") -> bool:
 
     tests = scope if isinstance(scope, dict) else {"equals": scope}
     text, members = isinstance(value, str), value if isinstance(value, list) else []
+    number = type(value) is int
     holds = {
         "equals": lambda wanted: alike(value, wanted),
         "prefix": lambda start: text and value.startswith(start),
@@ -91,6 +92,10 @@ def within(value: "Any", scope: "Any") -> bool:
             (text and isinstance(part, str) and part in value) or any(alike(m, part) for m in members)
         ),
         "one_of": lambda choices: any(alike(value, choice) for choice in choices),
+        "above": lambda bound: number and value > bound,
+        "below": lambda bound: number and value < bound,
+        "any": lambda inner: any(within(member, inner) for member in members),
+        "all": lambda inner: isinstance(value, list) and all(within(member, inner) for member in members),
         "not": lambda inner: not within(value, inner),
     }
     return all(holds[name](operand) for name, operand in tests.items())  # type: ignore[no-untyped-call]
