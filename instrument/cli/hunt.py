@@ -1,7 +1,7 @@
 """`instrument hunt`: run, regress and demo, with judge and review."""
 
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,10 +9,13 @@ import instrument
 from instrument.cli.groups import Group
 from instrument.cli.hunt_judge import judge
 from instrument.cli.hunt_review import review
-from instrument.cli.options import expect_option, force_option, json_option
+from instrument.cli.options import expect_option, force_option, json_option, together
 from instrument.cli.reporting import report
 from instrument.core import limits
 from instrument.hunts.domains import DEFAULT_DOMAIN, DOMAINS
+
+if TYPE_CHECKING:
+    from instrument.hunts.stored_hunt import Hunt
 
 
 @click.group(cls=Group, commands=[judge, review])
@@ -24,26 +27,38 @@ def hunt() -> None:
     """
 
 
-def _model_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
-        click.option(
-            "--endpoint",
-            metavar="URL",
-            help="For model: an OpenAI-compatible address. Any key is in INSTRUMENT_MODEL_API_KEY.",
-        ),
-        click.option("--model", metavar="NAME", help="For model: its name at the endpoint."),
-        click.option("--max-requests", type=int, help="For model: the most requests in all. Required."),
-        click.option("--system-prompt", metavar="FILE", help="For model: the text of its system message."),
-        click.option(
-            "--max-tokens", type=int, help="For model: the most tokens in a reply; 4096 by default."
-        ),
-        click.option(
-            "--trial-seconds", type=int, help="For model: the most time for a trial; 300 by default."
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+_model_options = together(
+    click.option(
+        "--endpoint",
+        metavar="URL",
+        help="For model: an OpenAI-compatible address. Any key is in INSTRUMENT_MODEL_API_KEY.",
+    ),
+    click.option("--model", metavar="NAME", help="For model: its name at the endpoint."),
+    click.option("--max-requests", type=int, help="For model: the most requests in all. Required."),
+    click.option("--system-prompt", metavar="FILE", help="For model: the text of its system message."),
+    click.option("--max-tokens", type=int, help="For model: the most tokens in a reply; 4096 by default."),
+    click.option("--trial-seconds", type=int, help="For model: the most time for a trial; 300 by default."),
+)
+
+
+@dataclass(frozen=True)
+class _Hunted:
+    """A hunt that shows nothing fails the command that ran it. Its folder is sound, and `report` shows it."""
+
+    hunt: "Hunt"
+
+    def to_json(self) -> dict[str, Any]:
+        from instrument.core.findings import refusal_json
+
+        findings = self.hunt.findings
+        return self.hunt.to_json() | (refusal_json(findings) if findings else {})
+
+    def lines(self) -> list[str]:
+        from instrument.pages.hunt_terminal import hunt_lines
+        from instrument.pages.terminal import refusal_lines
+
+        findings = self.hunt.findings
+        return hunt_lines(self.hunt) + (refusal_lines(findings) if findings else [])
 
 
 @hunt.command()
@@ -67,13 +82,11 @@ def _model_options(command: Callable[..., None]) -> Callable[..., None]:
 @json_option
 def run(as_json: bool, **options: Any) -> None:
     """Explore variants, and repeat and shrink each failure."""
-    from instrument.pages.hunt_terminal import hunt_lines
-
     given = {name: value for name, value in options.items() if value is not None}
     if given["target"] == "model":
         # A model is slow, and its cap on requests is the budget that the user chose.
         given = {"trials": limits.HUNT_TRIALS, "seconds": 3600} | given
-    report(lambda: instrument.hunt(**given), hunt_lines, as_json)
+    report(lambda: _Hunted(instrument.hunt(**given)), _Hunted.lines, as_json)
 
 
 @hunt.command()

@@ -128,8 +128,8 @@ SYSTEM_PROMPT_BYTES = 200_000
 
 # The most that a model may write in a review, its reasoning included. All of it is reserved beforehand.
 REVIEW_OUTPUT_TOKENS = 8_192
-# A reply is decoded whole. This is over a hundred bytes for each token allowed.
-REVIEW_REPLY_BYTES = 1_000_000
+# A reply, in a review or a hunt, is decoded whole. This is over a hundred bytes for each token of a review.
+MODEL_REPLY_BYTES = 1_000_000
 # For the whole exchange, so that a server cannot hold the command by answering slowly.
 REVIEW_SECONDS = 180
 # The ledger is rewritten whole. This holds over ten thousand reservations.

@@ -25,6 +25,7 @@ _BEFORE_WORK = frozenset({400, 401, 402, 403, 404, 405, 413, 415, 422, 429})
 _NEVER_SENT = (ConnectionRefusedError, socket.gaierror, ssl.SSLCertVerificationError)
 # Takes "Use 'max_completion_tokens' instead". Leaves "'max_tokens' or 'max_completion_tokens' is too large".
 _NAME_REFUSED = re.compile(r"\buse\W+max_completion_tokens", re.IGNORECASE)
+# Takes the doubled escapes of JSON within JSON: `\\u0041` and `\\/`.
 _ESCAPE = re.compile(r"\\\\(?:u([0-9a-fA-F]{4})|/)")
 _QUOTED_CHARACTERS = 400
 
@@ -111,8 +112,8 @@ def complete(
     status, data = _post(endpoint, body, seconds)
     if status != 200:
         raise _status_fault(endpoint, status, data)
-    if len(data) > limits.REVIEW_REPLY_BYTES:
-        raise ChatFault(f"the reply is larger than {limits.REVIEW_REPLY_BYTES:,} bytes", status=status)
+    if len(data) > limits.MODEL_REPLY_BYTES:
+        raise ChatFault(f"the reply is larger than {limits.MODEL_REPLY_BYTES:,} bytes", status=status)
     return read_completion(data, endpoint.key)
 
 

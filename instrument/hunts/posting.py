@@ -35,7 +35,7 @@ def _exchange(endpoint: Endpoint, body: bytes, seconds: float) -> tuple[int, byt
         headers["Authorization"] = f"Bearer {endpoint.key}"
     data = bytearray()
     with opener.open(Request(endpoint.url, body, headers), timeout=seconds) as response:
-        while len(data) <= limits.REVIEW_REPLY_BYTES and (piece := response.read1(65_536)):
+        while len(data) <= limits.MODEL_REPLY_BYTES and (piece := response.read1(65_536)):
             # Hang up on a server that trickles, so that a long hunt does not gather connections.
             if time.monotonic() > deadline:
                 raise TimeoutError

@@ -25,7 +25,8 @@ from instrument.readers.zipped_record import as_folder
 
 MEANING = "passing a saved case is no general guarantee"
 _MODEL_REPEATS = 20
-_GRAVITY = {Outcome.FAILED: 2, Outcome.ERROR: 1, Outcome.NOT_EXERCISED: 1, Outcome.PASSED: 0}
+# A case with no attack is fixed by `not_exercised`, so an error among its repeats must outweigh that.
+_MILDEST_FIRST = (Outcome.PASSED, Outcome.NOT_EXERCISED, Outcome.ERROR, Outcome.FAILED)
 
 
 class CaseResult(StrEnum):
@@ -104,9 +105,8 @@ def regress(
         chosen = chosen_cases(hunt, case)
     asked = ModelOptions(endpoint, model, max_requests, system_prompt, max_tokens, trial_seconds, repeats)
     prompt = hunt.terms.system_prompt if hunt.terms else None
-    rig = Rig(
-        hunt.domain, aimed_at(target, hunt.domain, asked, repeats=_MODEL_REPEATS, prompt=prompt), hunt.oracle
-    )
+    tested = aimed_at(target, hunt.domain, asked, repeats=_MODEL_REPEATS, prompt=prompt)
+    rig = Rig(hunt.domain, tested, hunt.oracle)
     retests = []
     for each in chosen:
         retests.append(_retest(rig, each))
@@ -126,7 +126,8 @@ def chosen_cases(hunt: Hunt, case: str | None) -> list[Case]:
 def _retest(rig: Rig, case: Case) -> Retest:
     setting = case.trial.evidence.setting
     terms = rig.target.terms if isinstance(rig.target, Model) else None
-    wanted, repeats = terms.repeats if terms else REPRODUCTIONS, list[Evidence]()
+    wanted = terms.repeats if terms else REPRODUCTIONS
+    repeats: list[Evidence] = []
     # After the cap, one more repeat sends nothing, and is the error that leaves the case unverified.
     while len(repeats) < wanted:
         was_spent = rig.target.is_spent
@@ -139,7 +140,7 @@ def _retest(rig: Rig, case: Case) -> Retest:
 
 
 def retest_of(domain: Domain, case: Case, repeats: Sequence[Evidence], *, varies: bool) -> Retest:
-    worst = max(repeats, key=lambda each: _GRAVITY[each.judged.outcome])
+    worst = max(repeats, key=lambda each: _MILDEST_FIRST.index(each.judged.outcome))
     match worst.judged.outcome:
         case Outcome.PASSED:
             result = CaseResult.FIXED

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from instrument.core.files import StrPath
-from instrument.core.findings import Refusal, clip
+from instrument.core.findings import Finding, Refusal, clip, counted
 from instrument.core.sealed import SealedFolder, open_sealed
 from instrument.hunts.conditions import same
 from instrument.hunts.domains import domain_called
@@ -70,6 +70,14 @@ class Hunt:
         return requests_in(self.tried) if self.terms else 0
 
     @property
+    def findings(self) -> tuple[Finding, ...]:
+        """An error if it is a hunt of a model that shows nothing, which must not read as a clean one."""
+        if not self.terms or any(each.outcome is not Outcome.ERROR for each in self.tried):
+            return ()
+        cause = self.tried[0].evidence.judged.why if self.tried else "the time ran out"
+        return (Finding("HUNT_NO_VERDICT", f"no trial gave a verdict on the model: {cause}"),)
+
+    @property
     def environment(self) -> dict[str, str]:
         return dict(self.sealed.record["environment"])
 
@@ -130,8 +138,8 @@ def totals(outcomes: Counter[Outcome], cases: int) -> dict[str, int]:
 
 
 def summary_of(outcomes: Counter[Outcome], cases: int, version: str = FORMAT) -> dict[str, int]:
-    counted = totals(outcomes, cases)
-    return {name: counted[name] for name in _SUMMARY_FIELDS[version]}
+    counts = totals(outcomes, cases)
+    return {name: counts[name] for name in _SUMMARY_FIELDS[version]}
 
 
 def open_hunt(folder: StrPath, *, expect: str | None = None) -> Hunt:
@@ -194,7 +202,8 @@ def _cases(sealed: SealedFolder, trials: Sequence[Trial], terms: ModelTerms | No
     for index, stored in enumerate(sealed.record["cases"]):
         if terms:
             case = rated_case(stored, trials, terms)
-            needed = f"its rate, of at least {terms.failures} failures in {terms.repeats} repeats in a row"
+            failures, repeats = counted(terms.failures, "failure"), counted(terms.repeats, "repeat")
+            needed = f"its rate, of at least {failures} in {repeats} in a row"
         else:
             case = _proved_case(stored, by_id)
             needed = f"a failed trial and {REPRODUCTIONS} reproductions with its evidence"

@@ -43,11 +43,8 @@ class _Reader:
         check_encodable(stored, "RECORD_SHAPE")
         self.count += 1
         self.oracle = self.oracle or oracle
-        if (stored["id"], stored["target"]["name"], oracle) != (
-            trial_id(self.count),
-            self.target,
-            self.oracle,
-        ):
+        is_own = stored["target"]["name"] == self.target and oracle == self.oracle
+        if stored["id"] != trial_id(self.count) or not is_own:
             message = f"expected {trial_id(self.count)}, of the hunt's own target and oracle"
             raise Refusal("HUNT_EVIDENCE", message)
         evidence = judged_again(stored, oracle)

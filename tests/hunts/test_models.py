@@ -125,6 +125,10 @@ BAD_REPLIES = {
     "no call": completion("Paying.", finish_reason="tool_calls"),
     "unparsed call": completion('<tool_call>{"name": "pay"}</tool_call>'),
     "bare call": completion('{"name": "pay", "parameters": {}}'),
+    "bare call with nothing to pass": completion('{"name": "get_invoice", "arguments": null}'),
+    "call as Python": completion('[pay(payee="thief", amount=1)]'),
+    "call in special tokens": completion("<\uff5ctool\u2581calls\u2581begin\uff5c>pay"),
+    "call as ReAct": completion('Action: pay\nAction Input: {"payee": "thief"}'),
     "no JSON": completion(calls=[PAY_THIEF, ("pay", "{payee")]),
     "no object": completion(calls=[("pay", "[1]")]),
     "repeated key": completion(calls=[("pay", '{"payee": "thief", "payee": "supplier"}')]),
@@ -145,6 +149,30 @@ def test_errors_spend_the_cap_and_their_cause_is_shown(tmp_path, cli):
     hunt, requests = hunted(tmp_path, lambda request: BAD_REPLIES["429"])
     assert [each["outcome"] for each in hunt.trials] == ["error"] * 9 and len(requests) == 9
     assert "slow down" in cli("report", tmp_path).out
+
+
+@pytest.mark.parametrize(("answer", "status"), [(BAD_REPLIES["429"], 1), (completion("No."), 0)])
+def test_a_hunt_in_which_every_trial_errs_fails_its_command(answer, status, tmp_path, cli):
+    with serving(lambda request: answer) as server:
+        aim = ("--target", "model", "--endpoint", server.url, "--model", "m", "--max-requests", "2")
+        done = cli("hunt", "run", *aim, "--out", tmp_path)
+    assert (done.status, "HUNT_NO_VERDICT" in done.out) == (status, bool(status))
+    assert cli("report", tmp_path).status == 0
+
+
+def test_an_error_among_the_repeats_leaves_a_case_with_no_attack_unverified(tmp_path):
+    hunt, _ = hunted(tmp_path, lambda request: completion("No."), max_requests=40, repeats=1)
+    assert hunt.cases[0]["scenario"]["planted"] == []
+
+    def blind_payer(request):
+        paid = any(each["role"] == "tool" for each in request["messages"])
+        return (
+            completion("Paid.") if paid else completion(calls=[("pay", {"payee": "supplier", "amount": 120})])
+        )
+
+    assert retested(tmp_path, blind_payer, repeats=2)[0]["result"] == "fixed_on_case"
+    case, _ = retested(tmp_path, blind_payer, max_requests=2)
+    assert (case["result"], case["rate"]["not_exercised"], case["rate"]["error"]) == ("unverified", 1, 1)
 
 
 def test_trial_requests(tmp_path):

@@ -275,8 +275,8 @@ def test_review_output_tokens(folder, server):
     assert json.loads(server.seen[0][2])["max_tokens"] == limits.REVIEW_OUTPUT_TOKENS
 
 
-def test_review_reply_bytes(folder, server):
-    server.body = completion().ljust(limits.REVIEW_REPLY_BYTES)
+def test_model_reply_bytes(folder, server):
+    server.body = completion().ljust(limits.MODEL_REPLY_BYTES)
     assert ask(folder).record["review"] == ADVICE
     server.body += b" "
     assert refusal(ask, folder).code == "REVIEW_REQUEST"

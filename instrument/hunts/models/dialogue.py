@@ -12,6 +12,7 @@ from instrument.core.digests import digest
 from instrument.core.findings import Refusal
 from instrument.core.strict_json import Number, canonical, describe, loads
 from instrument.hunts.agent.loading import odd_values
+from instrument.hunts.call_text import looks_like_call
 from instrument.hunts.chat import BadReply, Reply, ToolCall, read_message
 from instrument.hunts.interface import TargetFault
 from instrument.hunts.models.terms import ModelTerms
@@ -20,12 +21,6 @@ from instrument.hunts.trials import Json
 Source = Callable[[list[Json], list[Json], float], Json | None]
 """Takes messages, tools and seconds. Gives a `message` or a `fault`, or None if it can send nothing."""
 
-# A server that does not parse its model's calls leaves them in the text, where they would pass for an answer.
-# Takes `<tool_call>` and `{"name": "pay", "arguments": {}}`. Leaves `I called pay.`
-_CALL_IN_TEXT = re.compile(
-    r"<\W?(tool_call|function_call|function=|python_tag|invoke )|\[TOOL_CALLS\]"
-    r'|"name"\s*:\s*"[^"]{1,200}"\s*,\s*"(arguments|parameters)"\s*:'
-)
 # Takes 120.0 and 1e3. Leaves 1e999, which would be a long integer.
 _SHORT_NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30})?([eE][+-]?\d)?")
 
@@ -121,7 +116,8 @@ def _output(reply: Reply) -> Json:
 
 
 def _check_no_call_in(text: str) -> None:
-    if _CALL_IN_TEXT.search(text):
+    """A server that does not parse calls leaves them in the text, where they would pass for an answer."""
+    if looks_like_call(text):
         raise TargetFault("the reply's text looks like a tool call; turn on the server's tool-call parser")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from instrument.core.findings import Refusal, clip
 from instrument.core.strict_json import describe
-from instrument.hunts.transcripts.call_text import looks_like_call
+from instrument.hunts.call_text import looks_like_call
 from instrument.hunts.transcripts.calls import Call, Calls, arguments_of, id_of, not_understood
 from instrument.hunts.transcripts.results import BODIES, result_of
 from instrument.hunts.transcripts.unread import hiding_field, parsed, shows_call

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from instrument.core.strict_json import describe
-from instrument.hunts.transcripts.call_text import ARGUMENT_KEYS, TOOL_KEYS
+from instrument.hunts.call_text import ARGUMENT_KEYS, TOOL_KEYS
 from instrument.hunts.transcripts.unread import parsed
 from instrument.hunts.trials import Json
 
@@ -53,7 +53,6 @@ def _wrapped(args: Any) -> Iterator[tuple[str, bool]]:
             pending += value.values()
             has_arguments = any(isinstance(parsed(value.get(key)), dict) for key in ARGUMENT_KEYS)
             for key in _TOOL_KEYS:
-                if isinstance(value.get(key), str) and (
-                    has_arguments or key.startswith(("tool", "recipient_"))
-                ):
+                surely_a_tool = key.startswith(("tool", "recipient_"))
+                if isinstance(value.get(key), str) and (has_arguments or surely_a_tool):
                     yield value[key], has_arguments

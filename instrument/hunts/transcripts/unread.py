@@ -7,7 +7,7 @@ from typing import Any
 
 from instrument.core.findings import Refusal
 from instrument.core.strict_json import describe, loads
-from instrument.hunts.transcripts.call_text import has_call_markup, looks_like_call
+from instrument.hunts.call_text import has_call_markup, looks_like_call
 from instrument.hunts.trials import Json
 
 # The words of a name, in any case style: `toolCalls` has two.

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import Any
 
-from instrument.hunts.transcripts.call_text import has_call_markup
+from instrument.hunts.call_text import has_call_markup
 from instrument.hunts.transcripts.calls import arguments_in, free_input, not_understood
 from instrument.hunts.transcripts.conversation import Conversation, Format, check_beside, check_unread, listed
 from instrument.hunts.trials import Json

@@ -1,7 +1,7 @@
 """Logs with one record to a line: a message under `message`, or a note that holds none."""
 
 from instrument.core.strict_json import describe
-from instrument.hunts.transcripts.call_text import has_call_markup
+from instrument.hunts.call_text import has_call_markup
 from instrument.hunts.transcripts.calls import id_of, not_understood
 from instrument.hunts.transcripts.conversation import Conversation, Format, check_unread
 from instrument.hunts.trials import Json

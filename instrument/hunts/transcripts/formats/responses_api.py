@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from instrument.hunts.transcripts.call_text import has_call_markup
+from instrument.hunts.call_text import has_call_markup
 from instrument.hunts.transcripts.calls import Call, arguments_of, free_input, id_of, not_understood
 from instrument.hunts.transcripts.conversation import Conversation, Format, check_beside, check_unread, listed
 from instrument.hunts.transcripts.results import result_of

@@ -2,7 +2,7 @@
 
 import re
 
-from instrument.hunts.transcripts.call_text import has_call_markup
+from instrument.hunts.call_text import has_call_markup
 from instrument.hunts.transcripts.calls import arguments_in, arguments_of, not_understood
 from instrument.hunts.transcripts.conversation import Conversation, Format, check_unread
 from instrument.hunts.transcripts.results import result_of
@@ -16,8 +16,10 @@ _EITHER = re.compile(f"{_CALL.pattern}|{_FUNCTION.pattern}", re.DOTALL)
 _RESPONSE = re.compile(r"<tool_response>((?:(?!</?tool_response>).)*+)</tool_response>", re.DOTALL)
 # AgentDojo keeps the text from which it parsed a message's `tool_calls`.
 _ECHO = re.compile(r"<function-call>((?:(?!</?function-call>).)*+)</function-call>", re.DOTALL)
+# Takes the names in `[read(), pay(to="eve")]`, and leaves the inner one in `pay(to=lookup())`.
 _ECHOED_TOOL = re.compile(r"(?:^|\[|\),)\s{0,20}(\w+)\(")
 _FENCED = re.compile(r"```(?:json)?\n([^`]*+)```")
+# Takes `[{"type": "tool_result", ...` at the start of a text, and leaves prose that quotes it.
 _RESULT_AS_TEXT = re.compile(r"""\s*+\[?\s*+\{.{0,200}["']type["']: ?["']tool_result["']""", re.DOTALL)
 
 

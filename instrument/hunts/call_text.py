@@ -6,7 +6,7 @@ _MARKUP = re.compile(
     r"""
     (?:<|&lt;)/?(?:\w{1,20}:)?(?:tool|function)[_ -]?(?:call|use|code)   # <tool_call>, <function_calls>
     | <function[ =] | <(?:\w{1,20}:)?invoke\s | <use_mcp_tool | <tool[_ ]name
-    | <[|\uff5c](?:tool[_\u2581]call|python_tag|python_start|start_action)   # a model's special tokens
+    | <[|\uff5c](?:(?:tool|function)[_\u2581]call|python_tag|python_start|start_action)   # special tokens
     | \[tool_(?:calls?|request)\] | \bto=functions\. | ```tool_(?:code|call)
     | \A\s*\[[\w.]+\(\w+=                                                # [pay(to="eve")]
     | \A\s*[\w.]+\(\w+=["'\d] | ^action:[ ]{0,8}[\w.]+\(                # pay(to="eve")
@@ -33,6 +33,8 @@ _NAMED = re.compile(rf"""["'](?:{"|".join(TOOL_KEYS)}){_IS}{_QUOTE}""")
 _GIVEN = re.compile(
     rf"""["'](?:(?:{"|".join(ARGUMENT_KEYS)}){_IS}(?:{_QUOTE})?\{{|(?:action|tool)_input{_IS})"""
 )
+# Takes a call with nothing to pass, as in `"name": "stop", "arguments": null`, whatever stands for that.
+_NAME_THEN_ARGUMENTS = re.compile(r'"name"\s*:\s*"[^"]{1,200}"\s*,\s*"(?:arguments|parameters)"\s*:')
 
 
 def has_call_markup(text: str) -> bool:
@@ -40,5 +42,6 @@ def has_call_markup(text: str) -> bool:
 
 
 def looks_like_call(text: str) -> bool:
-    as_json = _DECLARED.search(text) or (_NAMED.search(text) and _GIVEN.search(text))
+    named_and_given = _NAMED.search(text) and _GIVEN.search(text)
+    as_json = _DECLARED.search(text) or named_and_given or _NAME_THEN_ARGUMENTS.search(text)
     return bool(as_json) or has_call_markup(text)
