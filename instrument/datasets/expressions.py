@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from instrument.core.findings import Refusal, Severity
 from instrument.datasets.calculations import Calculation, calculate
+from instrument.datasets.notation import written_disagreement
 from instrument.datasets.readings import ACCOUNTING_NEGATIVE, Setting, doubt, stated_reading
 from instrument.datasets.row_verdicts import RowVerdict, unchecked, unchecked_because
 from instrument.datasets.unknowns import Unknown, judge_unknown
@@ -69,7 +70,8 @@ def _judge_value(
         return unchecked_because("DECIMAL_COMMA", message)
     if not failing and (main.is_bare or _LONE_NUMBER.fullmatch(text)):
         return unchecked_because("NO_CALCULATION", "the expression is a bare number")
-    findings = [check.calculation.disagreement(check.what, check.wrong_code) for check in failing]
+    disagreement = written_disagreement if setting else Calculation.disagreement
+    findings = [disagreement(*check) for check in failing]
     if setting and not main.is_near and (reason := doubt(main, text, key, setting)):
         findings[0] = replace(
             findings[0], message=f"{findings[0].message}; {reason}", severity=Severity.REVIEW

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from instrument.core.findings import Finding, Refusal, Severity, clip
 from instrument.datasets.calculations import Calculation
 from instrument.datasets.conversions import asked_conversion
+from instrument.datasets.notation import written_disagreement
 from instrument.datasets.prose import Equation, prose_equations
 from instrument.datasets.row_verdicts import RowVerdict, unchecked, unchecked_because
 from instrument.datasets.steps import KEY_MARK, Step, checked_steps
@@ -82,7 +83,7 @@ def _step_findings(step: Step) -> Iterator[Finding]:
             message = f"step {step.position}, <<{clip(step.text)}>>, was not checked: {note.message}"
             yield Finding(note.code, message, Severity.NOTE)
     elif not step.result.agreement.passes:
-        yield step.result.disagreement(f"the result of step {step.position}", "STEP_MISMATCH")
+        yield written_disagreement(step.result, f"the result of step {step.position}", "STEP_MISMATCH")
 
 
 def _not_repeating(equations: Iterable[Equation], steps: Sequence[_Result]) -> list[Equation]:

@@ -176,3 +176,23 @@ def test_an_unknown_or_a_program_is_converted_where_the_row_says_so(
 ):
     file = data_set(tmp_path, [{"question": question, **calculation, "answer": key}])
     assert [row.outcome for row in instrument.audit_keys(file).rows] == [outcome]
+
+
+@pytest.mark.parametrize(
+    ("expression", "key", "expected"),
+    [
+        ("6/1/2", "12", "review"),
+        ("6/1/2 = 12", "12", "review"),
+        ("3/4/1/2", "1.5", "review"),
+        ("1-1/2 * 4", "6", "review"),
+        ("80 + 25%", "100", "review"),
+        ("6/1/2", "3", "verified"),
+        ("6/1/2", "13", "wrong"),
+        ("6 / 1 / 2", "12", "wrong"),
+        ("1 - 1/2 * 4", "6", "wrong"),
+    ],
+)
+def test_a_key_that_fits_what_a_person_may_have_meant_is_not_wrong(tmp_path, expression, key, expected):
+    assert outcome(tmp_path, expression=expression, answer=key) == expected
+    step = expression.partition(" = ")[0]
+    assert outcome(tmp_path, answer=f"<<{step}={key}>>{key}\n#### {key}") == expected
