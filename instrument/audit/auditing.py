@@ -154,7 +154,7 @@ def _read_entries(
         if found := checks.row(entry, entry.member or file, is_suite=is_suite):
             verdict = replace(verdict, findings=(*verdict.findings, *found))
         run.add(entry.member or file, entry, verdict)
-    run.on_files += checks.findings()
+    run.on_files += [*source.doubts, *checks.findings()]
     if entry and source.container != "manifest":
         run.on_files += total_row(entry.id, entry.member or file, entry.line)
     if run.judged > judged_before:

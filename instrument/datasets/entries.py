@@ -30,6 +30,7 @@ from instrument.datasets.nesting import Path, nested_path, nested_rows
 from instrument.datasets.roles import Choices, Sample, sample_of
 from instrument.datasets.row_fields import Fields, fold_row
 from instrument.datasets.row_verdicts import RowVerdict, unchecked
+from instrument.datasets.stored_keys import StoredKeys
 from instrument.datasets.unused_numbers import unused_number
 from instrument.readers.contents import MEDIA, fold
 from instrument.readers.streams import failing
@@ -84,6 +85,15 @@ class Source:
     """A bank has none."""
     class_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each folded field that holds the numbers of classes, their names."""
+    semicolons: bool = False
+    doubts: tuple[Finding, ...] = ()
+    """Why the rows may not be the whole data set."""
+
+    def stored_keys(self, choices: Choices) -> StoredKeys:
+        if self.sample is None:
+            return StoredKeys(self.layout)
+        classes = self.class_labels.get(self.layout.roles.get("key", ""), ())
+        return StoredKeys.detect(self.sample, self.layout, choices, classes, self.semicolons)
 
     def passed_over(self) -> list[Finding]:
         """A note that names the other fields which could hold the key, if there are any."""
@@ -114,7 +124,17 @@ def open_dataset(file: str, choices: Choices) -> Iterator[tuple[Source, Iterator
             sample, layout, entries = _of_table(rows, choices)
             description = table.description + (f", rows nested in {describe('.'.join(path))}" if path else "")
             classes = {fold(name): names for name, names in table.class_labels.items()}
-            yield Source(file, table.format, description, layout, (), sample, classes), entries
+            source = Source(
+                file,
+                table.format,
+                description,
+                layout,
+                sample=sample,
+                class_labels=classes,
+                semicolons=table.semicolons,
+                doubts=table.doubts,
+            )
+            yield source, entries
     except Refusal as refusal:
         raise refusal.placed(file=file) from None
 

@@ -37,6 +37,7 @@ class Contents:
     description: str
     records: Iterator[Record]
     headerless: bool = False
+    semicolons: bool = False
     class_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 

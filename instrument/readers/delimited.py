@@ -16,6 +16,7 @@ from instrument.readers.headerless import first_data_row
 from instrument.readers.streams import Chunks, as_stream
 
 _NAMES = {",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "CSV with bars"}
+# Takes Excel's first line `sep=;`, also padded to the table's width; leaves `sep,month`.
 _DECLARED = re.compile(rb'"?sep=([,;\t|])"?[,;\t ]*+', re.IGNORECASE)
 _SAMPLE_ROWS = 50
 
@@ -54,20 +55,24 @@ def read_delimited(head: bytes, chunks: Chunks, wanted: Collection[str], *, tabs
     splitter = Splitter(dropwhile(lambda line: line[0] < header.line, _lines(chunks)), header.delimiter)
     rows = iter(splitter)
     kind = "tsv" if header.delimiter == "\t" else "csv"
+    semicolons = header.delimiter == ";"
     if header.is_data:
         _check_width(header.width, header.line)
         splitter.width = header.width
         names = [f"column_{number}" for number in range(1, header.width + 1)]
         start = f", rows from line {header.line}" if header.under_title else ""
         description = f"{_NAMES[header.delimiter]}, no header{start}"
-        return Contents(kind, description, _records(rows, names, names), headerless=True)
+        return Contents(
+            kind, description, _records(rows, names, names), headerless=True, semicolons=semicolons
+        )
     cells = _header_cells(next(rows))
     written = _trimmed(cells)
     _check_width(len(written), header.line)
     splitter.width = len(cells)
     names, remark = column_names(written, wanted, header.line)
     title = f", header on line {header.line}" if header.under_title else ""
-    return Contents(kind, _NAMES[header.delimiter] + title + remark, _records(rows, written, names))
+    description = _NAMES[header.delimiter] + title + remark
+    return Contents(kind, description, _records(rows, written, names), semicolons=semicolons)
 
 
 def _check_width(columns: int, line: int) -> None:

@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 from instrument.core import limits
-from instrument.core.findings import Refusal, clip
+from instrument.core.findings import Finding, Refusal, Severity, clip
 from instrument.core.text import storable
 from instrument.readers.contents import Contents, fold
 from instrument.readers.formats import named_format, unpacked_name
@@ -20,8 +21,10 @@ _ABOUT_THE_DATA = re.compile(
     r"|(?:dataset_infos?|dataset_dict|dataset-metadata|datapackage|croissant|state)\.json"
     r"|_success|_metadata|_common_metadata|~\$.*|.*\.md"
 )
+# Takes `test-00000` and `gsm_validation`; leaves `latest` and `eval`.
 _SPLIT = re.compile(r"(?<![a-z])(train|test|dev|val)(?:ing|id|idation)?(?![a-z])")
-_SHARD_OF = re.compile(r"[0-9]+-of-([0-9]{1,9})(?![0-9])")
+# Takes the shard's number and the total from `train-00001-of-00004`; leaves `best-of-4`.
+_SHARD_OF = re.compile(r"([0-9]+)-of-([0-9]{1,9})(?![0-9])")
 _SAMPLE_ROWS = 100
 _LISTED = 4
 _REMEDY = "give the file that you mean, or a folder that holds only its shards"
@@ -106,8 +109,22 @@ def _split(name: str) -> str:
 
 
 def shortfall(data: list[str]) -> str | None:
-    promised = max((int(found[1]) for name in data if (found := _SHARD_OF.search(name))), default=0)
-    return f"only {len(data):,} of {promised:,} shards" if promised > len(data) else None
+    """In words, if the names promise more shards. There may be several series, such as one a subject."""
+    shards = Counter((found[1], int(found[2])) for name in data if (found := _SHARD_OF.search(name)))
+    # There are as many series of one length as there are files with its commonest number.
+    series: Counter[int] = Counter()
+    for (_, length), files in shards.items():
+        series[length] = max(series[length], files)
+    present, promised = shards.total(), sum(length * count for length, count in series.items())
+    return f"only {present:,} of {promised:,} shards" if promised > present else None
+
+
+def missing(file: str, data: list[str]) -> Iterator[Finding]:
+    """The finding for a shortfall. Its message names the file, since a run's record keeps no places."""
+    if lack := shortfall(data):
+        name = listed([os.path.basename(os.path.normpath(file))])
+        message = f"{name} has {lack}, so the figures are not those of the whole set"
+        yield Finding("SHARDS_MISSING", message, Severity.REVIEW, file=file)
 
 
 def remarks(data: list[str], others: list[str]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from instrument.readers.contents import Row
 from instrument.readers.data_file import MAGIC_BYTES, DataFile, Opened, spool
 from instrument.readers.streams import peek
 
-__all__ = ["Row", "Table", "missing_shards", "open_table", "shard_files"]
+__all__ = ["Row", "Table", "open_table", "shard_files"]
 
 
 class Table:
@@ -26,7 +26,10 @@ class Table:
         self._position = 0
         source = _open(file, stack)
         self._in_zip = isinstance(source, Container) and source.kind == "zip"
+        self.doubts: tuple[Finding, ...] = ()
+        """Why the rows may not be the whole data set."""
         if isinstance(source, Container):
+            self.doubts = tuple(shards.missing(file, source.data))
             self._holder = source.description + ", "
             self._check_one_set(source)
             opener, held = source.new_pass(), stack.enter_context(ExitStack())
@@ -39,6 +42,8 @@ class Table:
         self.format = self._first.contents.format
         self.headerless = self._first.contents.headerless
         """The table has no header, and its columns are named `column_1`, `column_2` and so on."""
+        self.semicolons = self._first.contents.semicolons
+        """Semicolons part the cells, so a comma in a number may be a decimal comma."""
         self.class_labels = self._first.contents.class_labels
         """For each Parquet `ClassLabel` column, as the rows spell it, the names that its numbers index."""
 
@@ -116,11 +121,6 @@ def shard_files(file: str) -> list[str]:
         if file != "-" and os.path.isdir(file):
             return [os.path.join(file, name) for name in containers.of_folder(file).data]
     return []
-
-
-def missing_shards(file: str) -> str | None:
-    """In words, if the names of a folder's files promise more of them."""
-    return shards.shortfall([os.path.basename(each) for each in shard_files(file)])
 
 
 @contextmanager

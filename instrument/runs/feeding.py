@@ -19,6 +19,7 @@ from instrument.runs.protocols import ProtocolWatch
 from instrument.runs.read_ahead import batches
 from instrument.runs.remarks import Remarks, row_findings
 from instrument.runs.responses import open_responses
+from instrument.runs.shared_items import SharedItems
 from instrument.runs.supplied import Format, Supplied
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class _Waiting:
-    file: str
+    file: ResponseFile
     matched: Matched
     batch: Batch
 
@@ -36,7 +37,8 @@ class Feeder:
     def __init__(
         self, log: AttemptLog, intake: Intake, watch: ProtocolWatch, remarks: Remarks, mismatches: Mismatches
     ) -> None:
-        self.mismatches = mismatches
+        self._mismatches = mismatches
+        self._folders: dict[str, SharedItems] = {}
         self.formats: list[Format] = []
         self.positional_rows: list[int] = []
         """For each file, how many rows it has if they meet a bank's items by position, and else 0."""
@@ -55,10 +57,27 @@ class Feeder:
                 attempts = self._log.enter_marked(waiting.batch, results)
                 for (row, response), attempt in zip(waiting.matched, attempts, strict=True):
                     self._watch.see(response.item_id, row.prompt)
-                    self.mismatches.see(row, response)
+                    self._mismatches.see(row, response)
+                    if row.member and not waiting.file.hints.worker_named:
+                        self._see_member(waiting.file.path, row.member, row, response.item_id)
                     is_usual = not (response.repeated or response.unreadable) and row.invalidated is None
                     if not is_usual or attempt.work_unit_digest is None:
-                        self._remark(waiting.file, row, attempt)
+                        self._remark(waiting.file.path, row, attempt)
+
+    def doubts(self) -> Iterator[Finding]:
+        """Once every file has been fed."""
+        yield from self._mismatches.findings()
+        for shared in self._folders.values():
+            yield from shared.findings()
+        for form in self.formats:
+            yield from form.doubts
+
+    def _see_member(self, folder: str, member: str, row: Supplied, item_id: str | None) -> None:
+        if folder not in self._folders:
+            self._folders[folder] = SharedItems(self._log.units)
+        # The record holds no path.
+        name = member.removeprefix(folder.rstrip("/") + "/")
+        self._folders[folder].see(name, row, item_id)
 
     def _remark(self, file: str, row: Supplied, attempt: Attempt) -> None:
         response = attempt.response
@@ -72,7 +91,7 @@ class Feeder:
         for source, file in enumerate(files, 1):
             for matched in self._matched(source, file):
                 batch = self._log.batch([response for _, response in matched])
-                self._waiting.append(_Waiting(file.path, matched, batch))
+                self._waiting.append(_Waiting(file, matched, batch))
                 yield batch
 
     def _matched(self, source: int, file: ResponseFile) -> Iterator[Matched]:

@@ -16,7 +16,6 @@ from instrument.core.sealed import RECORD, SealedFolder, write_record
 from instrument.core.text import storable
 from instrument.datasets.entries import as_manifest, files_read
 from instrument.datasets.roles import Choices
-from instrument.readers.tables import missing_shards
 from instrument.runs.attempt_log import ATTEMPTS, ITEMS, AttemptLog
 from instrument.runs.feeding import Feeder
 from instrument.runs.intake import Intake
@@ -141,7 +140,7 @@ def grade(
         departures = list(watch.departures(log.tally, keys.edition, marking))
         options: dict[str, Any] = {"bank": keys.about, "departures": departures, "rules": keys.edition.name}
         about = _about_files(bank_file, keys, files, feeder)
-        if doubts := _doubts(keys, feeder, [bank_file, *paths] if bank_file else paths):
+        if doubts := _doubts(keys, feeder):
             options["doubts"] = doubts
         record = log.record(options | about | marking.to_json(), keys.rows.to_json())
         if bank_file and not response_field:
@@ -179,15 +178,12 @@ def _inputs(
     return bank_file, list(paths)
 
 
-def _doubts(keys: Keys, feeder: Feeder, files: Sequence[str]) -> list[dict[str, str]]:
+def _doubts(keys: Keys, feeder: Feeder) -> list[dict[str, str]]:
     """What the stored rows cannot show again, for the record."""
     found = [note for note in keys.notes if note.severity is Severity.REVIEW]
-    found += feeder.mismatches.findings()
-    for file in dict.fromkeys(files):
-        if lack := missing_shards(file):
-            message = f"{_base_name(file)} has {lack}, so the scores are not those of the whole set"
-            found.append(Finding("RESPONSE_COUNT", message, Severity.REVIEW))
-    return [{"code": each.code, "message": storable(each.message)} for each in found]
+    # A file that holds its own keys is read twice, and each doubt is told once.
+    distinct = dict.fromkeys((each.code, each.message) for each in (*found, *feeder.doubts()))
+    return [{"code": code, "message": storable(message)} for code, message in distinct]
 
 
 def _check_no_copy(keys: Keys, feeder: Feeder, paths: Sequence[str], workers: Mapping[str, Any]) -> None:

@@ -84,7 +84,7 @@ class Keys:
     def _open_log(self, file: str) -> Iterator[Units]:
         with open_responses(file) as (form, rows):
             units = filter(None, map(self._unit_of, rows))
-            yield Units(units, self.edition, {"format": form.name}, fields={"key": "target"})
+            yield Units(units, self.edition, {"format": form.name}, form.doubts, fields={"key": "target"})
 
     def _unit_of(self, row: Supplied) -> Unit | None:
         targets = row.targets or (row.target,)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from instrument.core.findings import Finding
+
 
 @dataclass(frozen=True)
 class Format:
@@ -17,6 +19,8 @@ class Format:
     """The rows carry the keys that a harness graded against."""
     by_position: bool = False
     """The rows have no id, so each has only its `position`."""
+    doubts: tuple[Finding, ...] = ()
+    """Why the rows may not be all the responses."""
 
 
 class Supplied(Struct, gc=False):

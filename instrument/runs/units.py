@@ -65,8 +65,7 @@ class _Reading:
             raise Refusal("GRADING_OPTION", "edition 1 of the rules takes keys as they are written")
         if edition is FIRST or sample is None:
             return cls(edition, StoredKeys(layout))
-        classes = source.class_labels.get(layout.roles.get("key", ""), ())
-        keys = StoredKeys.detect(sample, layout, choices, classes, "with semicolons" in source.description)
+        keys = source.stored_keys(choices)
         used = [*layout.roles.values(), *(keys.options.names if keys.options else ())]
         return cls(edition, keys, label_fields(sample, used, choices.labels))
 
@@ -90,9 +89,8 @@ def open_units(file: str, choices: Choices, edition: Edition | None = None) -> I
         reading, roles = _Reading.of(source, choices, edition), source.layout.roles
         totals: list[Finding] = []
         units = _of_entries(entries, reading, file, totals)
-        notes = tuple(
-            each.placed(file=file) for each in (*_passed_over(source, choices), *reading.keys.notes)
-        )
+        found = (*source.doubts, *_passed_over(source, choices), *reading.keys.notes)
+        notes = tuple(each.placed(file=file) for each in found)
         options = {"options": ", ".join(reading.keys.options.names)} if reading.keys.options else {}
         positions = not {KeyForm.FROM_0, KeyForm.FROM_1}.isdisjoint(reading.keys.forms)
         about = {"format": source.layout.name}

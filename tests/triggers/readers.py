@@ -35,7 +35,14 @@ def bad_string(tmp_path, monkeypatch):
     return reading(sink.getvalue().to_pybytes())(tmp_path, monkeypatch)
 
 
+def lone_shard(tmp_path, monkeypatch):
+    (tmp_path / "part-0-of-2.csv").write_text("id,key\n1,2\n")
+    with open_table(str(tmp_path), wanted={"key"}) as table:
+        return [finding.code for finding in table.doubts]
+
+
 TRIGGERS = {
+    "SHARDS_MISSING": lone_shard,
     "FILE_FORMAT": reading(b""),
     "FILE_BROKEN": reading(b'[{"key": 1},'),
     "FILE_LIMIT": reading(b"a," * 20_000),

@@ -25,7 +25,7 @@ from instrument.datasets.entries import Entry, Source
 from instrument.datasets.layouts.keys_only import KeysOnly
 from instrument.datasets.options import Storage, without_options
 from instrument.datasets.roles import Choices
-from instrument.datasets.stored_keys import StoredKeys
+from instrument.datasets.steps import KEY_MARK
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _KEPT_KEY_CHARACTERS = 200
@@ -38,7 +38,7 @@ class FileChecks:
         """`compares` says that the index holds the questions of other files."""
         self._source, self._index, self._compares = source, index, compares
         self._questions = QuestionFields.of(source)
-        self._keys = _stored_keys(source)
+        self._keys = source.stored_keys(Choices())
         self._keys_name_options = self._do_keys_name_options()
         self._distractors = distractor_columns(source.sample.names if source.sample else ())
         self._spread = Spread()
@@ -145,20 +145,10 @@ class FileChecks:
         if isinstance(entry.layout, KeysOnly):
             return spaced(stated(self._keys.written(entry.fields).text))
         written = entry.layout.text(entry.fields, "key") or entry.layout.text(entry.fields, "solution") or ""
-        return spaced(written.rpartition("####")[2])
+        return spaced(written.rpartition(KEY_MARK)[2])
 
 
 def _kept(key: str) -> str:
     if len(key) <= _KEPT_KEY_CHARACTERS:
         return key
     return f"{key[:100]}… {blake2b(key.encode(errors='surrogatepass'), digest_size=16).hexdigest()}"
-
-
-def _stored_keys(source: Source) -> StoredKeys:
-    layout = source.layout
-    if source.sample is None:
-        return StoredKeys(layout)
-    classes = source.class_labels.get(layout.roles.get("key", ""), ())
-    return StoredKeys.detect(
-        source.sample, layout, Choices(), classes, "with semicolons" in source.description
-    )

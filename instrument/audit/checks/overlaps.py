@@ -50,6 +50,7 @@ def learn_questions(index: Index, file: str) -> Iterator[Finding]:
                 index.add("template", template, entry.member or file, entry)
     if not asked:
         raise no_questions(source)
+    yield from source.doubts
     if passed_over:
         message = f"{passed_over:,} of its rows have no question that can be read, and were not compared"
         yield Finding("FIELD_MISSING", message, Severity.NOTE, file=file)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
-
-from msgspec.structs import replace
 
 from instrument.core.findings import Refusal
 from instrument.readers.contents import fold
@@ -39,11 +38,10 @@ def open_responses(file: str, hints: Hints | None = None) -> Iterator[tuple[Form
     with open_table(file, wanted=_WANTED | {fold(name) for name in hints.names.values()}) as table:
         head = list(islice(table, _SAMPLE_ROWS))
         try:
-            read = _read_members if head and head[0].member else _read
-            opened = read(head, chain(head, table), hints)
+            form, responses = _read(head, chain(head, table), hints)
         except Refusal as refusal:
             raise refusal.placed(file=file) from None
-        yield opened
+        yield replace(form, doubts=table.doubts), responses
 
 
 def _read(head: list[Row], rows: Iterator[Row], hints: Hints) -> tuple[Format, Iterator[Supplied]]:
@@ -57,20 +55,6 @@ def _read(head: list[Row], rows: Iterator[Row], hints: Hints) -> tuple[Format, I
         opened: tuple[Format, Iterator[Supplied]] = module.read(head, rows)
         return opened
     return plain.read(head, rows, hints)
-
-
-def _read_members(head: list[Row], rows: Iterator[Row], hints: Hints) -> tuple[Format, Iterator[Supplied]]:
-    """Every format gives a row's responses before it takes the next row."""
-    member = None
-
-    def watched() -> Iterator[Row]:
-        nonlocal member
-        for row in rows:
-            member = row.member
-            yield row
-
-    found, responses = _read(head, watched(), hints)
-    return found, (replace(each, member=member) for each in responses)
 
 
 def _check_plain(first: dict[str, Any]) -> None:

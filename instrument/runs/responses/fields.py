@@ -3,9 +3,7 @@
 from typing import Any
 
 from instrument.core import limits
-from instrument.core.findings import Finding
 from instrument.core.strict_json import Number, as_text, describe, lenient_json
-from instrument.runs.supplied import Supplied
 
 _RIGHT = ("true", "yes", "1", "1.0")
 _WRONG = ("false", "no", "0", "0.0")
@@ -15,10 +13,6 @@ _PAST_COUNTS = 10**limits.COUNT_DIGITS
 
 class Unreadable(Exception):
     """One row cannot be read; the others can."""
-
-
-def broken(line: int | None, problem: Finding) -> Supplied:
-    return Supplied(line, unreadable=problem.message)
 
 
 def at(value: Any, *path: str) -> Any:

@@ -10,7 +10,7 @@ from instrument.core.strict_json import as_text
 from instrument.datasets.roles import USUAL_NAMES
 from instrument.datasets.row_fields import fold_row, python_literal
 from instrument.readers.contents import Row
-from instrument.runs.responses.fields import Unreadable, at, broken, count, verdict
+from instrument.runs.responses.fields import Unreadable, at, count, verdict
 from instrument.runs.responses.logged_items import labels, set_targets, texts
 from instrument.runs.supplied import Format, Supplied
 
@@ -30,22 +30,24 @@ def read(head: list[Row], rows: Iterable[Row]) -> tuple[Format, Iterator[Supplie
 
 
 def _attempts(rows: Iterable[Row]) -> Iterator[Supplied]:
-    first_filters: dict[int | None, str | None] = {}
+    first_filters: dict[int, str | None] = {}
     names: dict[str | None, str | None] = {}
     for row in rows:
         if row.problem:
-            yield broken(row.line, row.problem)
+            yield Supplied(row.line, unreadable=row.problem.message, member=row.member)
             continue
         fields = row.fields
-        supplied = Supplied(row.line, as_text(at(fields, "doc", "id")))
+        supplied = Supplied(row.line, as_text(at(fields, "doc", "id")), member=row.member)
         try:
             supplied.position = count(fields.get("doc_id"), "doc_id")
             if supplied.position is None:
                 raise Unreadable("the row has no `doc_id`")
             written = as_text(fields.get("filter"))
             name = names.setdefault(written, written)
+            # Every task counts its documents from 0. One number names the document, to save memory.
+            document = hash((row.member, supplied.position, as_text(fields.get("doc_hash"))))
             # Another filter shows the same response again. The same filter again is a true repeat.
-            if first_filters.setdefault(supplied.position, name) != name:
+            if first_filters.setdefault(document, name) != name:
                 continue
             _read_item(supplied, fields)
             responses = _texts(fields)

@@ -35,7 +35,7 @@ def _attempts(rows: Iterable[Row], found: Format) -> Iterator[Supplied]:
     unrenamed = frozenset(role for role, field in columns.items() if role == field)
     by_position, several = found.by_position, columns["response"] in SEVERAL
     for row in read_ahead(rows):
-        supplied = Supplied(row.line, position=row.position - 1 if by_position else None)
+        supplied = Supplied(row.line, position=row.position - 1 if by_position else None, member=row.member)
         try:
             if row.problem:
                 raise Unreadable(row.problem.message)
