@@ -9,7 +9,7 @@ import pytest
 import instrument
 from tests.support import ROOT
 
-HEAVY = {"lark", "jsonschema", "jsonschema_rs", "rich", "jinja2", "msgspec"}
+HEAVY = {"lark", "jsonschema", "jsonschema_rs", "jinja2", "msgspec"}
 HELP = "from instrument.cli.main import main; main({}, standalone_mode=False)"
 
 

@@ -17,7 +17,7 @@ _REMARKS = {
     "missing": "responses missing",
     "repeated": "rows repeated",
     "unbound": "rows without an item",
-    "harness_differs": "verdicts that differ from the harness's",
+    "harness_differs": "verdicts that differ from those in the file",
     "right_after_wrong_step": "correct answers after a wrong step",
 }
 

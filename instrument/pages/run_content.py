@@ -18,12 +18,6 @@ FLAGS = {
     "step": "wrong step",
     "repeated": "repeated row",
 }
-_POWERS = {
-    "automatic_candidate_selection": "select an attempt",
-    "canonical_state_write": "change a project",
-    "git_push": "push",
-    "merge": "merge",
-}
 
 
 @dataclass(frozen=True)
@@ -61,11 +55,8 @@ class Content:
 
     @property
     def decision(self) -> str:
-        withheld = ", ".join(
-            _POWERS.get(name, name) for name, held in self.overview["authority"].items() if not held
-        )
         status = self.overview["human_decision"]["status"]
-        return f"Human decision: {status}. No attempt is selected. No authority to {withheld}."
+        return f"A person's decision is {status}. This report selects no attempt, and changes no project."
 
 
 def content(report: RunReport | PublishedReport) -> Content:

@@ -2,9 +2,8 @@
 
 import os
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
-
-from rich.cells import cell_len
 
 from instrument.core.findings import Finding, counted
 
@@ -73,14 +72,20 @@ def note_lines(warnings: Sequence[str]) -> list[str]:
 def table_lines(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
     """Aligned columns that never wrap or drop text. A column of numbers is set to the right."""
     cells = [[plain(cell) for cell in row] for row in (columns, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     numeric = [all(not c.strip("-0123456789,.%") for c in column[1:]) for column in zip(*cells, strict=True)]
     lines = []
     for row in cells:
-        pads = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        pads = (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
         set_out = (p + c if right else c + p for c, p, right in zip(row, pads, numeric, strict=True))
         lines.append("  ".join(set_out).rstrip())
     return [styled(lines[0], "bold"), *lines[1:]]
+
+
+def _width(text: str) -> int:
+    """The columns that it takes on a terminal: two for a wide letter, and none for an accent on its own."""
+    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me"))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)
 
 
 def _with_caret(excerpt: str, column: int) -> list[str]:
@@ -92,4 +97,4 @@ def _with_caret(excerpt: str, column: int) -> list[str]:
         before = f"...{before}"
     if end < len(excerpt):
         after = f"{after}..."
-    return [f"    {before}{after}", "    " + " " * cell_len(before) + styled("^", "error")]
+    return [f"    {before}{after}", "    " + " " * _width(before) + styled("^", "error")]
