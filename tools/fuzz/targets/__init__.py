@@ -1,12 +1,24 @@
 """Every target, with those that read the most varied input first. All seeds are model-authored."""
 
-from tools.fuzz.targets import answers, audits, banks, formats, gate, hunts, languages, mathematics, runs
+from tools.fuzz.targets import (
+    answers,
+    audits,
+    banks,
+    downloads,
+    formats,
+    gate,
+    hunts,
+    languages,
+    mathematics,
+    runs,
+)
 
 TARGETS = {
     target.name: target
     for target in (
         hunts.SEALED,
         runs.SEALED,
+        downloads.DOWNLOADS,
         hunts.SCENARIOS,
         gate.PAGES,
         gate.SOURCES,
