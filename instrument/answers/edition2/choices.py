@@ -26,6 +26,7 @@ _AS_OPTION = re.compile(
     r"(?:\((?=[^()]*+\))|(?i:which|this|that) (?:is|matches|corresponds to) )\**+"
     r"(?i:option|choice) [(*]{0,3}+([A-Z])(?=[)*]*+(?:[.}$]|\s*+\Z))"
 )
+_IT_IS = re.compile(r"[Ii]t(?: is|['’]s) ")
 _AFTER_BOX = re.compile(r"(?:[\s$,.]|\\[)\]]){0,12}+")
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,}+")
 _SHORT_VALUE = re.compile(r"(?=\D*+\d).{1,100}")
@@ -61,6 +62,7 @@ class Choice(Kind):
         answer = self._alone(text, (start, end)) or self._alone(text, first)
         if not answer and (statement.form is not Form.BOX or worded_choices.LEADING.match(text, start, end)):
             answer = self._among_words(text, first)
+        answer = answer or self._after_it_is(text, start, end)
         answer = answer or self._value_as_option(text, statement, first)
         if answer:
             rival_choices.check_stands_alone(text, statement, answer)
@@ -75,14 +77,24 @@ class Choice(Kind):
         letter = Answer(alone.span(1), alone[1].upper()) if alone else None
         if letter and letter.value in known:
             return letter
-        if self._choices and (letters := options_with_text(written, self._choices)):
-            # Options with one text are one option.
-            return Answer(span, self._letters if self._letters and self._letters in letters else letters[0])
+        if option := self._by_text(text, span):
+            return option
         if letter:
             return letter
         if LIST.fullmatch(written):
             return Answer(span, capitals(written))
         return Answer(span, written) if self._several and is_run(written, known) else None
+
+    def _by_text(self, text: str, span: Span) -> Answer | None:
+        if self._choices and (letters := options_with_text(text[slice(*span)], self._choices)):
+            # Options with one text are one option.
+            return Answer(span, self._letters if self._letters and self._letters in letters else letters[0])
+        return None
+
+    def _after_it_is(self, text: str, start: int, end: int) -> Answer | None:
+        """Takes "It is Paris". Any other word might deny the option, or only mention it."""
+        opening = _IT_IS.match(text, start, end)
+        return self._by_text(text, unwrapped(text, opening.end(), end)) if opening else None
 
     def _among_words(self, text: str, span: Span) -> Answer | None:
         return worded_choices.among_words(text, span, self._choices, self._several)

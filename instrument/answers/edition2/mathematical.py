@@ -26,6 +26,7 @@ _STEPS = re.compile(r"(?:[*#]++ ?)?(?:Step [0-9]|[0-9]++[.)]\**+ [^\n]*+\n\s*+\*
 _CONCLUSION = re.compile(r"\b(?:so|therefore|thus|hence|in total|altogether)\b", re.IGNORECASE)
 _DIGITS = re.compile(r"\d[\d,]*+(?:\.\d++)?")
 _LETTER = re.compile(r"[A-Za-z]")
+_ONLY_WORDS = re.compile(r"[A-Za-z]++(?:,? [A-Za-z]++)++")
 _ON_A_LINE = (Form.LABEL, Form.PHRASE)
 
 
@@ -94,7 +95,15 @@ class Mathematical(Kind):
             return Verdict(
                 Decision.INCONCLUSIVE, "the answer is the question's own expression, not worked out"
             )
+        if result.differs and self._is_prose(answer.value):
+            return Verdict(Decision.INCONCLUSIVE, self.missing)
         return Verdict(result.decision, result.reason, result.basis, result.own_fault)
+
+    def _is_prose(self, value: str) -> bool:
+        """Takes "It is big", which also reads as a product of letters. Leaves "twenty one"."""
+        if not _ONLY_WORDS.fullmatch(value):
+            return False
+        return self._comparer.is_number and not maths.Comparer(value).is_number
 
     def _hands_back_question(self, answer: Answer) -> bool:
         question = self.key.question

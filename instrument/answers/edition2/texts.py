@@ -13,8 +13,8 @@ from instrument.answers.marks import Decision, Key, Span
 
 _OR = re.compile(wording.OR)
 _NAME = re.compile(r"[A-Z][a-z]++(?: [A-Z][a-z]++)++")
-# Takes the first word of "The Hague", "Maybe Paris" and "Probably Paris". Leaves that of "New York".
-_NO_NAME = re.compile(rf"(?:The|An?|[A-Z][a-z]+ly|{wording.any_of('hedges')}) ")
+# New York is not York, though Albert Einstein may be Einstein.
+_OTHER_PLACE = re.compile(r"(?:New|North|South|East|West) ([A-Z].*+)")
 _TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf)|mbox)\{([^{}]*+)\}")
 _SPACING = re.compile(r"\\[ ,;]|~")
 _COMMA = re.compile(r" ?, ?")
@@ -109,8 +109,10 @@ class Text(Kind):
         if _OR.search(said) and not _OR.search(key):
             return Verdict(Decision.INCONCLUSIVE, SEVERAL)
         holds_key = key in said and re.search(rf"(?<![a-z0-9]){re.escape(key)}(?![a-z0-9])", said)
-        if holds_key and not _is_longer_name(answer.value, key):
+        if holds_key and not _is_other_place(answer.value, key):
             return Verdict(Decision.INCONCLUSIVE, "the key is only part of a longer answer")
+        if key.endswith(f" {said}") and _may_be_shortened(keys.bare(self._stated), said):
+            return Verdict(Decision.INCONCLUSIVE, "the answer is only part of the key's name")
         return exactly(False, "text")
 
     def readings(self, answer: Answer | None) -> tuple[str | None, str | None]:
@@ -137,11 +139,10 @@ def _unquoted(text: str, start: int, end: int) -> Span:
     return start, end
 
 
-def _is_longer_name(answer: str, key: str) -> bool:
-    """New York, for York, is another answer and not a sentence."""
-    return bool(
-        _NAME.fullmatch(answer)
-        and len(answer.split()) == len(key.split()) + 1
-        and folded(answer).endswith(key)
-        and not _NO_NAME.match(answer)
-    )
+def _is_other_place(name: str, ending: str) -> bool:
+    place = _OTHER_PLACE.fullmatch(name)
+    return place is not None and folded(place[1]) == ending
+
+
+def _may_be_shortened(name: str, ending: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and not _is_other_place(name, ending)

@@ -4,10 +4,12 @@ import re
 from decimal import Decimal
 
 from instrument.answers.finding import asides, wording
-from instrument.answers.finding.nearby import SENTENCE_REACH, sentence_at
+from instrument.answers.finding.nearby import SENTENCE_REACH, either_side, sentence_at
 from instrument.answers.finding.statements import SEVERAL, TAKEN_BACK, Answer, Unread
+from instrument.answers.marks import Span
 
 _LAST_WORDS = 60
+_MARKS = " \r*$\\()."
 _CLOSES = r"[*$\\)\]}]{0,8}+"
 _NUMBER = r"(?<![\d,.])(?P<number>\d[\d,]*+(?:\.\d++)?)"
 _ANY_NUMBER = re.compile(_NUMBER)
@@ -46,11 +48,20 @@ def check_no_other_number(text: str, offset: int, answer: Answer) -> None:
         return
     others = list(_OVERRULED.finditer(text, offset))
     last = _LAST_NUMBER.search(text, max(offset, len(text) - _LAST_WORDS))
-    if last and (_GOES_ON.match(text, offset) or _OBJECTION.search(text, offset)):
+    if last and (
+        _GOES_ON.match(text, offset)
+        or _OBJECTION.search(text, offset)
+        or _words_round(text, last.span("number")) == _words_round(text, answer.span)
+    ):
         others.append(last)
     for other in others:
         if _number(other) not in map(_number, _ANY_NUMBER.finditer(answer.value)) and _is_meant(text, other):
             raise Unread(TAKEN_BACK)
+
+
+def _words_round(text: str, value: Span) -> list[str]:
+    """The same for "It is **18**." and "It is 20.", of which only one can hold."""
+    return [side.strip(_MARKS) for side in either_side(text, *value)]
 
 
 def _number(found: re.Match[str]) -> Decimal:

@@ -55,10 +55,11 @@ _BOX_AFTER = re.compile(
     rf"|(?:\\\))?(?:[,;] (?:and )?| ?(?:and|to|through) )\$?{_NUMBER}\$?(?:[,;\n]|\.?\s*+\Z)"
     r"|(?:\\\))? ?is (?:wrong|incorrect|not (?:right|correct|the)))"
 )
-# Takes "18, which is wrong" and "18, lo cual es incorrecto".
+# Takes "18, which is wrong", "18, lo cual es incorrecto", and "is wrong" after a code fence.
 _CALLED_WRONG = re.compile(
     rf"{_MARKUP}{{0,8}}+, (?:which|(?:but )?th(?:at|is)|lo (?:cual|que)|ce qui|was|das|что|это) "
     rf"(?:[^\W\d]++ )?{wording.any_of('denials')}(?: right| correct| ist)?(?:[.!]|\s*+\Z)"
+    rf"|{_MARKUP}{{0,8}}+is (?:wrong|incorrect|not (?:right|correct|the answer))\b"
 )
 # Takes "B. C. D." and "True\nFalse". Leaves "B. E. coli" and "B) 12", whose second parts are of another sort.
 _BARE_RIVALS = tuple(

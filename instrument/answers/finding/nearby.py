@@ -16,8 +16,14 @@ def preceding(text: str, position: int, length: int) -> str:
     return text[max(0, position - length) : position]
 
 
-def sentence_at(text: str, start: int, end: int) -> str:
-    """The sentence in which this stretch stands."""
+def either_side(text: str, start: int, end: int) -> tuple[str, str]:
+    """What its sentence has before this stretch, and after it."""
     before = SENTENCE_BREAK.split(preceding(text, start, SENTENCE_REACH))[-1]
     after = SENTENCE_BREAK.split(text[end : end + SENTENCE_REACH])[0]
+    return before, after
+
+
+def sentence_at(text: str, start: int, end: int) -> str:
+    """The sentence in which this stretch stands."""
+    before, after = either_side(text, start, end)
     return before + text[start : min(end, start + SENTENCE_REACH)] + after
