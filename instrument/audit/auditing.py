@@ -12,7 +12,7 @@ from instrument.audit.waivers import Waivers
 from instrument.banks.manifest import manifest_file
 from instrument.core import progress
 from instrument.core.files import StrPath, file_names
-from instrument.core.findings import Finding, Refusal, Severity, refusal_status
+from instrument.core.findings import Finding, Refusal, Severity, counted, refusal_status
 from instrument.core.outputs import Outputs
 from instrument.datasets.entries import Entry, Source, files_read, open_dataset
 from instrument.datasets.roles import Choices
@@ -93,7 +93,7 @@ def _concluded(run: Tally, sources: list[Source], faults: list[Finding]) -> Audi
     passed_over = [note for source in sources for note in source.passed_over()]
     general = [*faults, *passed_over, *run.on_files, *run.waivers.leftovers()]
     if run.dropped:
-        message = f"{run.dropped:,} more rows have findings; they are counted, but not listed"
+        message = f"the findings of {counted(run.dropped, 'more row')} are counted, but not listed"
         general.append(Finding("TOO_MANY_FINDINGS", message, Severity.NOTE))
     if not faults:
         for finding in run.idle_files:

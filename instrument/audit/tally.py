@@ -7,7 +7,7 @@ from typing import NamedTuple
 from instrument.audit.results import AuditedRow, Cause, cause_of, is_remark
 from instrument.audit.waivers import Waivers
 from instrument.core import limits
-from instrument.core.findings import Finding, Severity, clip
+from instrument.core.findings import Finding, Severity, clip, counted
 from instrument.datasets.entries import Entry
 from instrument.datasets.row_verdicts import Outcome, RowVerdict, gravity
 
@@ -112,7 +112,7 @@ def _listed(
     shown = sorted(placed, key=lambda each: gravity(each.finding))[: limits.AUDIT_ROW_FINDINGS]
     findings = [each.finding for each in shown]
     if more := len(placed) - len(shown):
-        message = f"{more:,} more of this row's findings are not listed"
+        message = f"this row has {counted(more, 'more finding')}, not listed"
         findings.append(
             Finding("TOO_MANY_FINDINGS", message, Severity.NOTE, findings[0].item_id, file, entry.line)
         )

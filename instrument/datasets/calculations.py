@@ -98,8 +98,7 @@ def _without_noise(calculation: Calculation) -> Calculation:
     slots = [*values, *(row["result"] for row in calculation.trace)]
     # A sum keeps the error of its largest term, however small it is itself.
     terms = [abs(Fraction(*slots[at])) for op, *operands in code if op in ("add", "sub") for at in operands]
-    if calculation.gap < _VISIBLE_GAP and calculation.gap * _FLOAT_PRECISION <= max(
-        [calculation.size, *terms]
-    ):
+    noise = max([calculation.size, *terms]) / _FLOAT_PRECISION
+    if calculation.gap < _VISIBLE_GAP and calculation.gap <= noise:
         return calculation._replace(agreement=Agreement.ROUNDED)
     return calculation

@@ -28,6 +28,11 @@ def inner_name(field: str) -> str:
     return field.rpartition(".")[2]
 
 
+def names_only_programs(field: str) -> bool:
+    """A `solution` may as well be prose."""
+    return inner_name(field) in PROGRAM_NAMES and inner_name(field) != "solution"
+
+
 def named_programs(sample: Sample) -> list[str]:
     """The fields with a program's usual name, the likeliest first."""
     return [field for name in PROGRAM_NAMES for field in sample.names if inner_name(field) == name]

@@ -27,8 +27,9 @@ _QUANTITY = re.compile(
     r"(?P<unit>[a-z ./°]*+)",
     re.IGNORECASE,
 )
+# A unit that changes the value. Takes `pi`, `x` and `million`; leaves `km`, `m` and `s`.
 _FACTOR = re.compile(
-    r"\b(?:pi|e|[a-df-hj-ln-rt-z]|hundred|thousand|lakh|crore|[mb]illion)s?\b", re.IGNORECASE
+    r"\b(?:pi|e|[a-df-hj-ln-rt-z]|hundred|thousand|lakh|crore|(?:[mb]|tr)illion)s?\b", re.IGNORECASE
 )
 
 

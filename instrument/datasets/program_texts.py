@@ -2,7 +2,7 @@
 
 import re
 
-from instrument.core.findings import Refusal, clip
+from instrument.core.findings import Refusal, clip, counted
 from instrument.languages.calculation import (
     Lowered,
     looks_like_assignments,
@@ -57,7 +57,8 @@ def _with_numbers(text: str, question: str) -> str:
 
     def number(name: re.Match[str]) -> str:
         if int(name[1]) >= len(numbers):
-            message = f"the program names n{name[1]}, but the question has only {len(numbers)} numbers"
+            has = counted(len(numbers), "number")
+            message = f"the program names n{name[1]}, but the question has only {has}"
             raise Refusal("FIELD_MISSING", message)
         # No language reads a number this long, and a cut one must not pass for a shorter.
         return clip(numbers[int(name[1])].replace(",", ""), 200)

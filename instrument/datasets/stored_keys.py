@@ -154,12 +154,11 @@ def _are_keyed(keyed: Sequence[tuple[str, RowOptions]], rows: int, place: Option
     if place.storage is Storage.COLUMNS and len(place.names) < 4:
         return False
     forms = likely_forms("", keyed)
-    return len(forms) == 1 and all(
-        key in options.texts
-        if forms[0] is KeyForm.TEXT
-        else whole_number(key) in range(len(options.texts) + 1)
-        for key, options in keyed
-    )
+    if len(forms) != 1:
+        return False
+    if forms[0] is KeyForm.TEXT:
+        return all(key in options.texts for key, options in keyed)
+    return all(whole_number(key) in range(len(options.texts) + 1) for key, options in keyed)
 
 
 def _only_member(value: object) -> str | None:

@@ -34,7 +34,7 @@ class Runs:
                     worker["pass_at"][k[1]] = report.pass_rate(name, int(k[1]))
         if fact.model is None:
             return overview
-        models = dict(report.run.tally.gaps())
+        models = dict(report.run.tally.known_workers())
         if fact.model not in models:
             message = f"the run has no model {describe(fact.model)}; it has {clip(', '.join(models), 300)}"
             raise Refusal("GATE_FACT", f"{fact.name}: {message}")

@@ -19,6 +19,7 @@ Line = tuple[int, bytes]
 Split = tuple[int, bytes, list[str] | Refusal]
 """A row's first line, its raw text, and its cells. Undecodable bytes stand in cells as surrogates."""
 
+# Takes `-3`, `1,200.50` and `1.200,50`; leaves `3/4` and `$5`.
 NUMERIC = re.compile(r"\s*+[-+]?[0-9.][0-9.,]*+\s*+")
 _QUOTED = re.compile(r'(?:[^"]++|"")*+')
 _OPENING = re.compile(r' *+"')

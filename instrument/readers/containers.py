@@ -17,7 +17,6 @@ from instrument.readers.streams import Expansion, read_chunks
 Opener = Callable[[str, ExitStack], Opened]
 
 _OFFICE_MEMBERS = ("[Content_Types].xml", "xl/workbook.xml", "mimetype")
-_INSPECT_MEMBERS = ("header.json", "_journal/start.json")
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ def _data_archive(stream: IO[bytes], start: bytes) -> Archive:
     if any(name in archive.names for name in _OFFICE_MEMBERS):
         formats.check_not_office(start)
         raise Refusal("FILE_FORMAT", "the file is an office document; export the sheet as CSV")
-    if any(name in archive.names for name in _INSPECT_MEMBERS):
+    if any(name in archive.names for name in formats.INSPECT_HEADERS):
         raise Refusal(
             "FILE_FORMAT", "the file is an Inspect log; give it to `grade` as responses, by its path"
         )

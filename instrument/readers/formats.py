@@ -6,6 +6,9 @@ from typing import Literal
 
 from instrument.core.findings import Refusal
 
+INSPECT_HEADERS = ("header.json", "_journal/start.json")
+"""A zip that has one of these members is an Inspect log."""
+
 _EXPORT = "export the sheet as CSV"
 _OFFICE = (
     (rb"PK\x03\x04.*(?:xl/|\[Content_Types\])", f"an Excel workbook (.xlsx); {_EXPORT}"),
@@ -26,6 +29,7 @@ _FOREIGN = (
 _MARKUP = re.compile(rb"\s*+<(?:!doctype|html|head|body|table|meta|!--|\?xml)[\s>]", re.IGNORECASE)
 _CONTROL = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _LINE = re.compile(rb"\S[^\n]*+")
+# Takes `[{`, `[]` and `{"`; leaves the CSV header `[id],key`.
 _JSON_START = re.compile(rb'\s*+(?:\[\s*+(?:\{|\]\s*+$)|\{\s*+["}])')
 _SAMPLE_BYTES = 4096
 _SAMPLE_LINES = 20

@@ -40,7 +40,7 @@ class Scanner:
     def peek(self) -> bytes:
         """The next byte that is not white space; empty at the end."""
         mark = self._pass(_SPACE)
-        while (not mark or (mark == b"\xef" and self._may_cut_a_mark())) and self._more():
+        while (not mark or (mark == b"\xef" and self._may_cut_a_bom())) and self._more():
             mark = self._pass(_SPACE)
         return mark
 
@@ -93,7 +93,7 @@ class Scanner:
         found = describe(mark.decode(errors="backslashreplace")) if mark else "the end of the file"
         return Refusal("FILE_BROKEN", f"not valid JSON: found {found}, expected {expected}", line=self.line)
 
-    def _may_cut_a_mark(self) -> bool:
+    def _may_cut_a_bom(self) -> bool:
         """Whether a byte order mark that started here would lie across the end of the chunk."""
         return len(self._data) - self._at < len(codecs.BOM_UTF8)
 

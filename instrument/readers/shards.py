@@ -16,6 +16,7 @@ from instrument.readers.formats import named_format, unpacked_name
 _READ = {"jsonl", "json", "csv", "tsv", "parquet"}
 # Such a file is refused by name when it is opened, since to pass over it would lose its rows.
 _UNREAD = {"arrow", "xlsx", "xls", "ods", "xz", "bz2", "zip", "tar"}
+# Takes `readme.txt`, `dataset_info.json` and Excel's `~$keys.csv`; leaves `license_questions.csv`.
 _ABOUT_THE_DATA = re.compile(
     r"(?:readme|licen[cs]e|copying|notice|citation|changelog)(?:[-_][\w.-]*\.txt|\.\w+)?"
     r"|(?:dataset_infos?|dataset_dict|dataset-metadata|datapackage|croissant|state)\.json"

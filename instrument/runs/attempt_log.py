@@ -100,7 +100,7 @@ class AttemptLog:
 
     def enter_missing(self) -> Iterator[Attempt]:
         """An item that a worker did not answer stays in its denominator."""
-        for worker, tally in self.tally.gaps():
+        for worker, tally in self.tally.known_workers():
             for name, position in self.units.positions.items():
                 if not tally.attempts_by_item[position]:
                     yield self.enter(Response(name, worker, 1, missing=True))

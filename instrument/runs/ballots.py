@@ -28,8 +28,9 @@ def rivals_by_item(run: StoredRun) -> Iterator[tuple[int, list[Rival]]]:
         spellings: dict[Given, Rival] = {}
         for worker, value, decimal_comma in map(json.loads, rows):
             given = Given(value, decimal_comma)
-            rival = spellings.get(given) or spellings.setdefault(given, Rival(given))
-            rival.votes[worker] += 1
+            if given not in spellings:
+                spellings[given] = Rival(given)
+            spellings[given].votes[worker] += 1
         yield position, _merged(run, _key(run, run.units.at(position)[0]), spellings.values())
 
 
@@ -39,10 +40,7 @@ def _incorrect(run: StoredRun) -> Iterator[tuple[int, bytes]]:
         if result.state is State.REJECTED and result.span and (unit := run.unit_of(attempt)):
             text = response.text or ""
             given = given_in(run.edition, _key(run, unit), text, result.span)
-            yield (
-                run.units.positions[unit.id],
-                json.dumps([response.worker, *given]).encode(),
-            )
+            yield (run.units.positions[unit.id], json.dumps([response.worker, *given]).encode())
 
 
 def _merged(run: StoredRun, key: Key, spellings: Iterable[Rival]) -> list[Rival]:

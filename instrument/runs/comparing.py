@@ -155,7 +155,7 @@ def _side(run: StoredRun, named: Sequence[str]) -> _Side:
 
 
 def _names(run: StoredRun) -> list[str]:
-    return [name for name, _ in run.tally.gaps()]
+    return [name for name, _ in run.tally.known_workers()]
 
 
 def _listed(run: StoredRun) -> str:

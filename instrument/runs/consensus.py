@@ -21,7 +21,7 @@ class Consensus:
 
 
 def consensus_of(run: StoredRun, endings: Endings) -> Consensus:
-    workers = dict(run.tally.gaps())
+    workers = dict(run.tally.known_workers())
     voters = {name: each for name, each in workers.items() if max(each.attempts_by_item, default=0) > 1}
     if not voters and len(workers) < 2:
         return Consensus({}, 0, [])

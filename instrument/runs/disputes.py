@@ -49,7 +49,7 @@ class Dispute:
 class Disputes:
     def __init__(self, run: StoredRun, endings: Endings) -> None:
         self._endings = endings
-        self._run, self._workers = run, dict(run.tally.gaps())
+        self._run, self._workers = run, dict(run.tally.known_workers())
         # One is added to each side, so that no worker is taken to be always right or always wrong.
         self._odds = {
             name: (each.states[State.SUPPORTED] + 1) / (each.states[State.REJECTED] + 1)
@@ -61,10 +61,12 @@ class Disputes:
         for_key: list[str] = []
         backers: dict[int, list[str]] = {}
         for name, each in self._workers.items():
-            votes = [each.supported_by_item[position], *(rival.votes[name] for rival in rivals)]
-            if votes.count(most := max(votes)) == 1:
-                index = votes.index(most)
-                (backers.setdefault(index - 1, []) if index else for_key).append(name)
+            correct, votes = each.supported_by_item[position], [rival.votes[name] for rival in rivals]
+            most = max(votes, default=0)
+            if correct > most:
+                for_key.append(name)
+            elif most > correct and votes.count(most) == 1:
+                backers.setdefault(votes.index(most), []).append(name)
         unit = self._run.units.at(position)[0]
         found = [
             Dispute(

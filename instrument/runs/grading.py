@@ -110,14 +110,17 @@ def grade(
         raise TypeError("grade() needs `out`, the folder to seal the run in")
     if worker and worker_from_file:
         raise Refusal("GRADING_OPTION", "give --worker or --worker-from-file, not both")
-    asked, remarks = None if rules is None else edition_called(rules), Remarks()
+    asked = None if rules is None else edition_called(rules)
+    remarks = Remarks()
     bank_file, paths = _inputs(bank, responses, self_keyed)
     names = {ours: name for ours, name in (("id", response_id_field), ("response", response_field)) if name}
     files = [
         ResponseFile(path, Hints(names, _is_same_file(path, bank_file), key_field, worker_named=bool(worker)))
         for path in paths
     ]
-    choices = Choices(id_field, None, key_field, key_form, kind == "literal", labels=(by,) if by else ())
+    choices = Choices(
+        id=id_field, key=key_field, key_form=key_form, literal=kind == "literal", labels=(by,) if by else ()
+    )
     named_after = worker_names(paths) if worker_from_file or (self_keyed and not worker) else ()
     with Outputs(force=force, inputs=files_read([bank_file, *paths] if bank_file else paths)) as outputs:
         outputs.check(os.path.join(out, RECORD))
@@ -156,9 +159,16 @@ def grade(
         *remarks,
         *feeder.totals,
     )
-    read = about["files"], tuple(about["fields"]), _storable(keys.fields), slices
     return Graded(
-        os.fspath(out), run.run_digest, record["summary"], tuple(about["responses"]), findings, *read
+        folder=os.fspath(out),
+        run_digest=run.run_digest,
+        summary=record["summary"],
+        formats=tuple(about["responses"]),
+        findings=findings,
+        files=about["files"],
+        fields=tuple(about["fields"]),
+        bank_fields=_storable(keys.fields),
+        slices=slices,
     )
 
 
@@ -173,8 +183,9 @@ def _inputs(
         bank_file, paths = None, [*first, *paths]
     else:
         bank_file = manifest_file(first[0])
-    for file in filter(as_manifest, paths if bank_file else map(manifest_file, paths)):
-        raise Refusal("FILE_FORMAT", "this is a bank; give the bank first, then the responses", file=file)
+    for file in paths if bank_file else map(manifest_file, paths):
+        if as_manifest(file):
+            raise Refusal("FILE_FORMAT", "this is a bank; give the bank first, then the responses", file=file)
     return bank_file, list(paths)
 
 

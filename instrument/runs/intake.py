@@ -26,20 +26,21 @@ class Intake:
         self,
         log: AttemptLog,
         worker: str | None,
-        file_workers: Sequence[str] = (),
+        named_after: Sequence[str] = (),
         *,
         renames: bool = False,
         numbered: bool = False,
     ) -> None:
-        """`file_workers` stand in for `worker`, one a file. With `renames`, for the rows' own too."""
+        """`named_after` stand in for `worker`, one a file. With `renames`, for the rows' own too."""
         self._log, self._worker, self._numbered = log, worker or DEFAULT_WORKER, numbered
-        self._named_after, self._renames = file_workers, renames
-        self._workers: dict[str, int] = {}
+        self._named_after, self._renames = named_after, renames
+        self._worker_numbers: dict[str, int] = {}
         self._first_sources: dict[str, int] = {}
         self._stated: set[int] = set()
         # The attempts so far, by worker and item, where the log may not have counted them all yet.
         self._ahead: dict[tuple[str, int], int] = {}
         self._given = 0
+        # For the present file: the name that its rows give, and the worker whom that stands for.
         self._file_workers: dict[str | None, str] = {}
         self._orphans: list[Supplied] = []
         self.rows_by_position = 0
@@ -146,11 +147,11 @@ class Intake:
         name = None if row.item_id is None else storable(row.item_id)
         if name is not None:
             return name if name in known else clip(name.strip(), _NAME_CHARACTERS)
-        if self._numbered and row.position is not None:
+        if row.position is None:
+            return None
+        if self._numbered:
             return str(row.position + 1)
-        return (
-            self._ids[row.position] if row.position is not None and 0 <= row.position < len(known) else None
-        )
+        return self._ids[row.position] if 0 <= row.position < len(known) else None
 
     @cached_property
     def _ids(self) -> list[str]:
@@ -160,7 +161,8 @@ class Intake:
         if stated is None:
             return earlier > 0
         # One integer for the three, since a million tuples would not fit.
-        cell = self._workers.setdefault(worker, len(self._workers)) * len(self._log.units) + position
+        number = self._worker_numbers.setdefault(worker, len(self._worker_numbers))
+        cell = number * len(self._log.units) + position
         before = len(self._stated)
         self._stated.add(stated * limits.RUN_CELLS * 2 + cell)
         return len(self._stated) == before

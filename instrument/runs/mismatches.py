@@ -8,7 +8,7 @@ from instrument.runs.key_sources import Keys
 from instrument.runs.model import Response, Unit
 from instrument.runs.supplied import Supplied
 
-# Takes `2`, `Answer: 2.` and `\\boxed{2}`; leaves `12` and `0.2`.
+# Takes `2`, `Answer: 2.` and `\boxed{2}`; leaves `12` and `0.2`.
 _LAST_DIGIT = re.compile(r"(?<![\w.,/])([0-9])\W*\Z")
 _ENDING_CHARACTERS = 20
 _DIGIT_SHARE = 0.1
@@ -28,11 +28,12 @@ class Mismatches:
         asked = row.question if row.item_id is None and row.target is None else None
         position = keys.units.positions.get(response.item_id or "")
         if position is None:
-            self._counts_from_0 |= row.item_id == "0" and "key" in keys.fields and "id" not in keys.fields
+            bank_lacks_ids = "key" in keys.fields and "id" not in keys.fields
+            self._counts_from_0 |= bank_lacks_ids and row.item_id == "0"
         elif asked or keys.position_keys:
             unit = keys.units.at(position)[0]
             self._digits += keys.position_keys and _ends_in_position(response.text or "", unit)
-            if asked and unit.question and not (self._other_question or _are_alike(asked, unit.question)):
+            if not self._other_question and asked and unit.question and not _are_alike(asked, unit.question):
                 self._other_question = unit.id
 
     def findings(self) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from instrument.core.findings import Refusal
+from instrument.core.findings import Refusal, counted
 from instrument.datasets.roles import Choices
 from instrument.runs.model import Unit
 from instrument.runs.stored_run import StoredRun
@@ -25,7 +25,8 @@ def paired_units(run: StoredRun, file: str) -> Iterator[tuple[int, Unit]]:
             found[position] = True
             yield position, unit
     if lacking := found.count(0):
-        message = f"the data set lacks {lacking:,} of the run's {len(found):,} items; name the one graded"
+        items = counted(len(found), "item")
+        message = f"the data set lacks {lacking:,} of the run's {items}; name the one graded"
         raise Refusal("REPORT_OPTION", message, file=file)
 
 

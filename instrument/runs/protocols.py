@@ -47,7 +47,7 @@ class ProtocolWatch:
         if self._other_prompts:
             yield f"responses to another prompt than the frozen one: {self._other_prompts:,}"
         frozen = self._protocol["attempts"]
-        for worker, each in tally.gaps():
+        for worker, each in tally.known_workers():
             if items := sum(attempts != frozen for attempts in each.attempts_by_item):
                 yield (
                     f"items at which {worker} made another number of attempts "

@@ -65,9 +65,8 @@ def _binding_faults(run: dict[str, Any]) -> Iterator[Finding]:
             yield Finding(
                 "RUN_BINDING", f"{count} attempts have the id {describe(name)}", pointer=("attempts",)
             )
-    if run["attempt_order"] != ids or [each["order"] for each in run["attempts"]] != list(
-        range(1, len(ids) + 1)
-    ):
+    counts_from_1 = all(each["order"] == number for number, each in enumerate(run["attempts"], 1))
+    if run["attempt_order"] != ids or not counts_from_1:
         yield Finding(
             "RUN_BINDING", "the stated order is not that of the attempts", pointer=("attempt_order",)
         )

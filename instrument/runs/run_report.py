@@ -140,6 +140,7 @@ class RunReport:
 
     def _disagreements(self) -> Iterator[dict[str, Any]]:
         tally, units = self.run.tally, self.run.units
+        # Items are numbered from 1 in the order of their first attempts; `positions` leads back.
         first_seen, positions = array("I", bytes(4 * len(units))), array("I")
 
         def numbered() -> Iterator[tuple[int, bytes]]:
@@ -159,8 +160,8 @@ class RunReport:
             }
 
     def pass_rate(self, worker: str, k: int) -> float | None:
-        tally = self.run.tally.workers[worker]
-        return pass_at(Clusters(zip(tally.attempts_by_item, tally.supported_by_item, strict=True)), k)
+        rate = pass_at(self.run.tally.workers[worker].clusters(), k)
+        return None if rate is None else float(rate)
 
     def _sampling(self, worker: str) -> dict[str, Any]:
         tally, vote = self.run.tally.workers[worker], self.consensus.majority.get(worker)

@@ -46,7 +46,7 @@ def slices_by(run: StoredRun, field: str, data: StrPath | None = None) -> Slices
     else:
         values, places = _grouped(paired_units(run, file_names(data)[0]), len(run.units), field)
     workers = {}
-    for name, tally in run.tally.gaps():
+    for name, tally in run.tally.known_workers():
         parts: dict[str | None, Clusters] = defaultdict(Clusters)
         for place, n, c in zip(places, tally.attempts_by_item, tally.supported_by_item, strict=True):
             parts[values[place]][n, c] += 1

@@ -19,12 +19,12 @@ def accuracy(clusters: Clusters) -> dict[str, Any]:
     }
 
 
-def pass_at(clusters: Clusters, k: int) -> float | None:
+def pass_at(clusters: Clusters, k: int) -> Fraction | None:
     """The unbiased estimate, averaged over items. None if some item has fewer than k attempts."""
-    if any(n < k for n, _ in clusters):
+    if not clusters or any(n < k for n, _ in clusters):
         return None
     passed = sum((1 - Fraction(comb(n - c, k), comb(n, k))) * items for (n, c), items in clusters.items())
-    return float(passed / clusters.total())
+    return passed / Fraction(clusters.total())
 
 
 def mean_difference(differences: Counter[Fraction]) -> float:

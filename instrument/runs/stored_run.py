@@ -58,13 +58,7 @@ def open_run(
 
     `watch` is given each attempt and the position of its item, which saves reading them all again.
     """
-    found = read_record(folder).fields
-    if isinstance(found, dict) and found.get("kind") == "audit":
-        message = "the folder holds an uploaded data set, and no run; `instrument audit` reads its data file"
-        raise Refusal("SCHEMA_VERSION", message, file=os.fspath(folder))
-    if isinstance(found, dict) and found.get("kind") == "judgement":
-        message = "the folder holds uploaded transcripts, and no run; `instrument hunt judge` reads its files"
-        raise Refusal("SCHEMA_VERSION", message, file=os.fspath(folder))
+    _check_not_upload(folder)
     sealed = open_sealed(folder, "run", expect)
     edition = _edition(sealed)
     options = _options(sealed, edition)
@@ -83,12 +77,23 @@ def open_run(
         tally.add(attempt, position)
         if watch:
             watch(attempt, position)
-    for worker, each in tally.gaps():
+    for worker, each in tally.known_workers():
         if not all(each.attempts_by_item):
             message = f"the worker {clip(worker)} has no attempt at some item, not even a missing one"
             raise Refusal("RUN_BINDING", message, file=sealed.path(ATTEMPTS))
     sealed.check_summary(summary_as_stored(tally.to_json(), sealed.record["summary"]))
     return StoredRun(sealed, units, tally, edition, options)
+
+
+def _check_not_upload(folder: StrPath) -> None:
+    match read_record(folder).fields:
+        case {"kind": "audit"}:
+            held = "an uploaded data set, and no run; `instrument audit` reads its data file"
+        case {"kind": "judgement"}:
+            held = "uploaded transcripts, and no run; `instrument hunt judge` reads its files"
+        case _:
+            return
+    raise Refusal("SCHEMA_VERSION", f"the folder holds {held}", file=os.fspath(folder))
 
 
 def _edition(sealed: SealedFolder) -> Edition:
@@ -110,10 +115,9 @@ def _options(sealed: SealedFolder, edition: Edition) -> Options:
 def _check_options_unchanged(sealed: SealedFolder) -> None:
     """Only the first release wrote no digest of the options. Its runs have three, and name other code."""
     record = sealed.record
-    is_first = record["options"].keys() <= _FIRST_OPTIONS and record["code_sha256"] != running_digest(
-        Work.RUN
-    )
-    if OPTIONS_DIGEST not in record and is_first:
+    has_first_options = record["options"].keys() <= _FIRST_OPTIONS
+    names_other_code = record["code_sha256"] != running_digest(Work.RUN)
+    if OPTIONS_DIGEST not in record and has_first_options and names_other_code:
         return
     if record.get(OPTIONS_DIGEST) != digest(record["options"]):
         message = (

@@ -3,13 +3,14 @@
 from array import array
 from collections import Counter
 from fractions import Fraction
-from math import comb
 from typing import Any
 
 from instrument.core import limits
 from instrument.core.differences import as_defined
 from instrument.core.findings import Refusal
+from instrument.core.intervals import Clusters
 from instrument.runs.model import UNKNOWN_WORKER, Attempt, State
+from instrument.runs.statistics import pass_at
 from instrument.runs.symptoms import Symptoms
 
 _PASS_AT = (1, 5, 10)
@@ -33,15 +34,13 @@ class WorkerTally:
         self.attempts_by_item = array("I", bytes(4 * items))
         self.supported_by_item = array("I", bytes(4 * items))
 
+    def clusters(self) -> Clusters:
+        return Clusters(zip(self.attempts_by_item, self.supported_by_item, strict=True))
+
     def pass_at(self) -> dict[int, Fraction]:
-        """The unbiased estimate, averaged over items, for each k that every item has attempts for."""
-        shapes = Counter(zip(self.attempts_by_item, self.supported_by_item, strict=True))
-        return {
-            k: sum((1 - Fraction(comb(n - c, k), comb(n, k))) * items for (n, c), items in shapes.items())
-            / Fraction(shapes.total())
-            for k in _PASS_AT
-            if k <= min(self.attempts_by_item)
-        }
+        """For each usual k that every item has attempts for."""
+        clusters = self.clusters()
+        return {k: rate for k in _PASS_AT if (rate := pass_at(clusters, k)) is not None}
 
     def to_json(self) -> dict[str, Any]:
         attempts = self.states.total()
@@ -98,7 +97,7 @@ class Tally:
         """Whether an item's attempts have more than one distinct recommendation."""
         return self._recommendations[position].bit_count() > 1
 
-    def gaps(self) -> list[tuple[str, WorkerTally]]:
+    def known_workers(self) -> list[tuple[str, WorkerTally]]:
         """The workers that must answer for every item: all but the holder of ownerless rows."""
         return [(name, each) for name, each in self.workers.items() if name != UNKNOWN_WORKER]
 

@@ -77,10 +77,7 @@ def bank_units(manifest: StrPath, edition: Edition | None = None) -> Iterator[Un
 
 @contextmanager
 def open_units(file: str, choices: Choices, edition: Edition | None = None) -> Iterator[Units]:
-    """With no `edition`, the units are for the one that a holdout froze, or else for the latest.
-
-    With `choices.responses`, rows that repeat an id with the same key are one item.
-    """
+    """With no `edition`, the units are for the one that a holdout froze, or else for the latest."""
     if manifest := as_manifest(file):
         yield _of_manifest(manifest, edition)
         return
@@ -94,7 +91,9 @@ def open_units(file: str, choices: Choices, edition: Edition | None = None) -> I
         options = {"options": ", ".join(reading.keys.options.names)} if reading.keys.options else {}
         positions = not {KeyForm.FROM_0, KeyForm.FROM_1}.isdisjoint(reading.keys.forms)
         about = {"format": source.layout.name}
-        yield Units(units, edition, about, notes, None, totals, {**roles, **options}, positions)
+        yield Units(
+            units, edition, about, notes, totals=totals, fields={**roles, **options}, position_keys=positions
+        )
 
 
 def _passed_over(source: Source, choices: Choices) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from instrument.core.findings import Finding, Severity, clip
+from instrument.core.findings import Finding, Severity, clip, counted
 from instrument.runs.model import Attempt
 from instrument.runs.stored_run import StoredRun
 from instrument.runs.symptoms import COMPARED_ITEMS, Sightings
@@ -55,8 +55,9 @@ def _miscounts(run: StoredRun) -> Iterator[Finding]:
     for name, rows in zip(names, options.get("positional_rows", ()), strict=False):
         if rows not in (0, items):
             message = (
-                f"the rows of {clip(name)} have no id, so they go by position, but there are {rows:,} for "
-                f"{items:,} items. Unless they are in the bank's order, the scores are wrong: give each row "
+                f"the rows of {clip(name)} have no id, so they go by position, but the file has "
+                f"{counted(rows, 'row')} for {counted(items, 'item')}. "
+                "Unless they are in the bank's order, the scores are wrong: give each row "
                 "its id, and name that field with --response-id-field."
             )
             yield Finding("RESPONSE_COUNT", message, Severity.REVIEW)
@@ -114,7 +115,7 @@ def _ending(attempt: Attempt) -> str:
 
 
 def _share(seen: Sightings, attempts: int) -> str:
-    return f"{seen.count:,} of {attempts:,} attempts"
+    return f"{seen.count:,} of {counted(attempts, 'attempt')}"
 
 
 def _examples(seen: Sightings, shown: Callable[[Attempt], str]) -> str:

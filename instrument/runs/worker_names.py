@@ -19,7 +19,7 @@ def worker_names(files: Sequence[str]) -> list[str]:
 def _stem(name: str) -> str:
     """Takes `Qwen2.5-72B` from `Qwen2.5-72B.jsonl.gz`."""
     stem, ending = os.path.splitext(name)
-    if ending.lower() in (".gz", ".zst", ".zip"):
+    if ending.lower() in (".gz", ".zst", ".zstd", ".zip"):
         inner, ending = os.path.splitext(stem)
         return inner if ending[1:].isalpha() else stem
     return stem if ending[1:].isalpha() else name

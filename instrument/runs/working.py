@@ -4,7 +4,7 @@ import re
 
 from instrument.banks.items import run_both_paths
 from instrument.banks.language_registry import pairing_for
-from instrument.core.findings import Refusal, clip
+from instrument.core.findings import Refusal, clip, counted
 from instrument.datasets.calculations import calculate
 from instrument.languages.arithmetic.claims import Agreement, read_claim
 from instrument.languages.interface import Item
@@ -12,6 +12,7 @@ from instrument.runs.model import Unit, WrongStep
 from instrument.runs.step_screen import doubtful_steps
 
 _SHOWN = 200
+# Takes `Step 2: a = 5`, also with a bullet or in bold; leaves `Step 2: add a and b`.
 _TRACE_LINE = re.compile(
     r"^[-*+•>#`_ \t]*+(?:[0-9]++[.)][*`_ ]++)?(?P<line>step *+(?P<number>[0-9]{1,9})[*`_ ]*+[:.)][*`$ ]*+"
     r"(?P<register>[a-z_]\w*+)[*` ]*+=(?P<value>[^\n#]*+))",
@@ -74,7 +75,7 @@ def _disagreement(truth: list[tuple[str, int]], number: int, register: str, stat
     if number == 0:
         return None
     if number > len(truth):
-        return f"the program runs only {len(truth):,} assignments"
+        return f"the program runs only {counted(len(truth), 'assignment')}"
     target, value = truth[number - 1]
     if register.lower() == target.lower() and stated == [value, 1]:
         return None

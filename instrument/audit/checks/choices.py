@@ -77,10 +77,9 @@ def _bulleted(question: str) -> RowOptions | None:
 def _named(key: str, options: RowOptions, forms: tuple[KeyForm, ...]) -> tuple[int, ...]:
     if (position := _position(key, options, forms)) is not None:
         return (position,)
-    if (lettered := _LETTER_AND_TEXT.match(key)) and (
-        found := letter_position(lettered[1], options)
-    ) is not None:
-        return (found,)
+    lettered = _LETTER_AND_TEXT.match(key)
+    if lettered and (position := letter_position(lettered[1], options)) is not None:
+        return (position,)
     if _SEVERAL.fullmatch(key):
         members = [_position(each, options, forms) for each in re.findall(r"[A-Z]|\d+", key)]
         if None not in members:
@@ -137,13 +136,16 @@ def repeated_options(choice: Choice) -> Iterator[Finding]:
         )
     ]
     keyed = [pair for pair in pairs if set(pair) & set(choice.keyed)]
-    for one, other in (keyed or [pair for pair in pairs if texts[pair[0]] not in _PADDING])[:1]:
-        letters = f"{ascii_uppercase[one]} and {ascii_uppercase[other]}"
-        said = f"both `{clip(texts[one], 80)}`"
-        if texts[one] != texts[other]:
-            said = f"equal, `{texts[one]}` and `{texts[other]}`"
-        which, severity = ("the keyed option", Severity.REVIEW) if keyed else ("an option", Severity.NOTE)
-        yield Finding("OPTION_REPEATED", f"{which} stands twice: {letters} are {said}", severity)
+    telling = keyed or [pair for pair in pairs if texts[pair[0]] not in _PADDING]
+    if not telling:
+        return
+    one, other = telling[0]
+    letters = f"{ascii_uppercase[one]} and {ascii_uppercase[other]}"
+    said = f"both `{clip(texts[one], 80)}`"
+    if texts[one] != texts[other]:
+        said = f"equal, `{texts[one]}` and `{texts[other]}`"
+    which, severity = ("the keyed option", Severity.REVIEW) if keyed else ("an option", Severity.NOTE)
+    yield Finding("OPTION_REPEATED", f"{which} stands twice: {letters} are {said}", severity)
 
 
 class Spread:

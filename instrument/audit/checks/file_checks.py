@@ -98,10 +98,11 @@ class FileChecks:
         place, sample = self._keys.options, self._source.sample
         if not place or not sample or place.storage is not Storage.QUESTION:
             return False
-        is_letter = choice.key.strip("().").isalpha() and len(choice.key.strip("().")) == 1
-        return not is_letter and 2 * sum(place.read(row) is not None for row in sample.rows) <= len(
-            sample.rows
-        )
+        key = choice.key.strip("().")
+        if len(key) == 1 and key.isalpha():
+            return False
+        lettered_rows = sum(place.read(row) is not None for row in sample.rows)
+        return 2 * lettered_rows <= len(sample.rows)
 
     def _of_key(self, entry: Entry) -> Iterator[Finding]:
         if not isinstance(entry.layout, KeysOnly):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from instrument.audit.checks.index import Index
 from instrument.audit.checks.questions import QuestionFields
 from instrument.core import progress
-from instrument.core.findings import Finding, Refusal, Severity
+from instrument.core.findings import Finding, Refusal, Severity, counted
 from instrument.datasets.entries import Source, open_dataset
 from instrument.datasets.options import without_options
 from instrument.datasets.roles import Choices, unknown_layout
@@ -52,7 +52,7 @@ def learn_questions(index: Index, file: str) -> Iterator[Finding]:
         raise no_questions(source)
     yield from source.doubts
     if passed_over:
-        message = f"{passed_over:,} of its rows have no question that can be read, and were not compared"
+        message = f"no question could be read in {counted(passed_over, 'row')}, which went uncompared"
         yield Finding("FIELD_MISSING", message, Severity.NOTE, file=file)
 
 

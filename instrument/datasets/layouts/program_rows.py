@@ -56,7 +56,7 @@ class ProgramRows(KeysOnly):
         from instrument.datasets import program_texts
 
         # Prose and equations stand under the other names too, so there the text must prove itself.
-        is_named = program_fields.inner_name(field) in program_fields.PROGRAM_NAMES[:-1]
+        is_named = program_fields.names_only_programs(field)
         test = program_texts.looks_like_program if is_named else program_texts.is_surely_program
         if not program_fields.mostly(sample, field, test):
             return None

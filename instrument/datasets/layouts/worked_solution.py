@@ -44,7 +44,7 @@ class WorkedSolution(Layout):
         written = self.text(row, "key") or ""
         after_mark = written.rpartition(KEY_MARK)[2].strip()
         first_line = after_mark.partition("\n")[0]
-        solution = self.text(row, "solution" if "solution" in self.roles else "key") or ""
+        solution = self.working(row) or ""
         return RowKey(key_text(first_line), difficulty=solution.count("<<") or None)
 
 

@@ -12,7 +12,7 @@ from instrument.core.files import reading_source
 from instrument.core.findings import Finding, Refusal
 from instrument.core.strict_json import as_text
 from instrument.readers.archive import Archive
-from instrument.readers.formats import is_gzip
+from instrument.readers.formats import INSPECT_HEADERS, is_gzip
 from instrument.readers.json_lines import json_row
 from instrument.readers.json_scanner import Scanner
 from instrument.readers.streams import Chunks, Gzip, Text, peek, read_chunks
@@ -36,7 +36,6 @@ FORMAT = Format(
 
 # Takes {"version": 2, "status": "success", "eval": {, and leaves {"id": 1, "eval": {.
 _START = re.compile(rb'\s*+\{(?:\s*+"(?:version|status)"\s*+:\s*+"?\w++"?\s*+,){1,2}\s*+"eval"\s*+:\s*+\{')
-_HEADERS = ("header.json", "_journal/start.json")
 _MEMBER = re.compile(r"samples/(.*)_epoch_([0-9]{1,9})\.json", re.DOTALL)
 _FIELDS = (
     "id",
@@ -78,7 +77,7 @@ def _recognise(stream: IO[bytes]) -> Iterator[Supplied] | None:
     start, chunks = peek(read_chunks(stream), 4)
     if start.startswith(b"PK\x03\x04"):
         archive = Archive(stream)
-        header = next((name for name in _HEADERS if name in archive.names), None)
+        header = next((name for name in INSPECT_HEADERS if name in archive.names), None)
         return _from_archive(archive, header) if header else None
     if is_gzip(start):
         chunks = Gzip(chunks).chunks()

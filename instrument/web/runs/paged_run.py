@@ -43,7 +43,7 @@ class PagedRun:
     @property
     def models(self) -> list[str]:
         """Those that answer for every item, and so can be compared."""
-        return [name for name, _ in self.report.run.tally.gaps()]
+        return [name for name, _ in self.report.run.tally.known_workers()]
 
     @cached_property
     def fields(self) -> list[str]:
