@@ -95,7 +95,9 @@ def _in_parameters_of(key: Named, answer: Named) -> Shape:
 
 
 def _are_alike(first: str, second: str) -> bool:
-    """Takes x and x_1, and Max and maximum. Leaves x and y, and x_1 and x_12."""
+    """Takes x and x_1, and Max and maximum. Leaves x and y, r and R, and x_1 and x_12."""
+    if len(_stem(first)) == 1 and _stem(first) != _stem(second):
+        return False
     shorter, longer = sorted((first.casefold(), second.casefold()), key=len)
     is_word = len(shorter) > 2 and shorter.isalpha()
     return shorter in (longer, _stem(longer)) or (is_word and longer.startswith(shorter))

@@ -10,7 +10,7 @@ from instrument.answers.maths.comparisons import Comparison, any_equal, doubted,
 from instrument.answers.maths.shapes import Scalar
 from instrument.answers.maths.trees import Tree
 from instrument.answers.maths.two_paths import TwoPaths
-from instrument.answers.maths.units import DEGREE, Unit, conversions
+from instrument.answers.maths.units import DEGREE, Unit, conversions, may_be_shortened
 
 _ASKS_FOR_BASE = re.compile(
     r"\bbase[- ]\$?(?:\d|two|three|four|five|six|seven|eight|nine)|binary|octal|hexadec"
@@ -121,8 +121,7 @@ class Quantities:
             # In the key's unit, which is the one that a tolerance is meant in.
             return self._values(_scaled(key), Scalar(("quotient", _converted(answer).tree, key_unit.size)))
         found = self._values(_scaled(key), _scaled(answer))
-        begin_alike = key_unit.head is not None and key_unit.head == unit.head
-        if begin_alike and min(len(key_unit.dimension), len(unit.dimension)) == 1:
+        if may_be_shortened(key_unit, unit) or may_be_shortened(unit, key_unit):
             return found
         if key_unit.size is None and unit.size is None:
             return found

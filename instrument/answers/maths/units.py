@@ -82,6 +82,8 @@ _MEASURES = {
     "celsius": {"1": "°C celsius"},
     "fahrenheit": {"1": "°F fahrenheit"},
 }
+_MONEY = ("dollars", "euros", "sterling", "yen or yuan", "rupees")
+_PERIOD = re.compile(r"\b(?:day|week|month|year|yr)\Z", re.IGNORECASE)
 _KNOWN = {
     name: (dimension, Fraction(size))
     for dimension, sizes in _MEASURES.items()
@@ -179,6 +181,13 @@ def followed_by(sign: Unit, rest: Unit) -> Unit:
         words = sign.words | rest.words | set(rest.head[:1] if rest.head else ())
         return replace(sign, scale=sign.scale * rest.scale, words=words)
     return rest if sign.dimension[0] in rest.dimension else unit_of(f"{sign.text} {rest.text}")
+
+
+def may_be_shortened(rate: Unit, short: Unit) -> bool:
+    """Takes "dollars per kg" as dollars, and "km a day" as km. Leaves km/h, which is no length."""
+    if rate.head is None or rate.head != short.head or len(short.dimension) != 1:
+        return False
+    return short.dimension[0][0] in _MONEY or bool(_PERIOD.search(rate.text))
 
 
 def conversions(unit: Unit) -> list[Fraction]:

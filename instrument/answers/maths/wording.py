@@ -85,7 +85,16 @@ class Wording:
             return False
         if before == "DEGREE":
             return token.text in ("C", "F")
+        if self._may_be_article(token):
+            if any(each.type == "CURRENCY" for each in self.tokens):
+                return True
+            self.doubts.append("`a` may be a variable or an article")
         return self._is_unit_in_prose(token) if token.in_prose else self._is_unit_letter(token, before)
+
+    def _may_be_article(self, letter: Token) -> bool:
+        """Takes the a of `$18 a piece`. Leaves that of `18a cm`."""
+        before_word = [token.type for token in self._waiting[self._at + 1 : self._at + 2]] == ["WORD"]
+        return letter.text == "a" and letter.spaced and before_word and not self._is_of_key(letter)
 
     def _is_unit_in_prose(self, letter: Token) -> bool:
         """Takes the m of `5 \\text{ m}`. The K of `300 \\text{ K}` is no unit that converts."""
