@@ -10,12 +10,20 @@ _NUMBER = re.compile(r"(?:(?<![\w)])-)?(?:[0-9]++(?:,[0-9]{3})*+(?:\.[0-9]++)?|\
 _ENDING_CHARACTERS = 200
 
 
-def numbers_after_key(solution: str, key: str) -> tuple[str, ...]:
-    """Those on the last line of the working, before its `####`, that follow the last mention of the key."""
+def numbers_after_key(solution: str, key: str, question: str) -> tuple[str, ...]:
+    """Those on the last line of the working, before its `####`, that follow the last mention of the key.
+
+    In "15 of the 24 liters", a 24 that the question gives is no result.
+    """
     last_line = solution.rpartition(KEY_MARK)[0].strip().rpartition("\n")[2][-_ENDING_CHARACTERS:]
-    backwards = map(plain_number, reversed(_NUMBER.findall(last_line)))
-    after_key = list(takewhile(plain_number(key).__ne__, backwards))
-    return tuple(dict.fromkeys(reversed(after_key)))
+    numbers = _numbers(last_line)
+    after_key = list(takewhile(plain_number(key).__ne__, reversed(numbers)))
+    given = _numbers(question) if 0 < len(after_key) < len(numbers) else []
+    return tuple(dict.fromkeys(each for each in reversed(after_key) if each not in given))
+
+
+def _numbers(text: str) -> list[str]:
+    return [plain_number(each) for each in _NUMBER.findall(text)]
 
 
 def plain_number(text: str) -> str:

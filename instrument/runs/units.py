@@ -212,7 +212,7 @@ def _of_entry(entry: Entry, reading: _Reading) -> Unit:
 
 def _ending(entry: Entry, key: str) -> tuple[str, ...] | None:
     solution = entry.layout.text(entry.fields, "solution") or entry.layout.text(entry.fields, "key")
-    return numbers_after_key(solution or "", key) or None
+    return numbers_after_key(solution or "", key, entry.layout.question(entry.fields) or "") or None
 
 
 def _key_and_options(entry: Entry, reading: _Reading) -> tuple[RowKey, tuple[str, ...] | None]:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import instrument
+from instrument.datasets.solution_endings import numbers_after_key
 from tests.runs.builders import graded
 from tools.benchmarks.planted_keys import planted_ranks
 
@@ -70,3 +71,16 @@ def test_a_planted_key_heads_the_disputed_keys(shared, tmp_path):
     assert len(ranks["with --data"]) == 156
     assert set(ranks["with --data"]) == {1}
     assert set(ranks["the run alone"]) == {1}
+
+
+@pytest.mark.parametrize(
+    ("last_line", "key", "endings"),
+    [
+        ("So 9 + 6 = 15 of the 24 liters are water.", "15", ()),
+        ("So 9 + 6 = 15, and 24 - 15 = 9.0 are not.", "6", ("15", "9")),
+        ("So 9 + 15 = 24.", "7", ("9", "15", "24")),
+        ("So 9 + 6 = 15.", "15", ()),
+    ],
+)
+def test_a_number_of_the_question_after_the_key_is_no_ending(last_line, key, endings):
+    assert numbers_after_key(f"{last_line}\n#### {key}", key, "How much of 24 liters is water?") == endings
