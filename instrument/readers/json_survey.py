@@ -35,12 +35,15 @@ class Survey:
 
     def holds_columns(self, *, lists: bool) -> bool:
         """Whether the object is a table written column by column, as objects or, with `lists`, arrays."""
+        shapes = set(self._shapes.values())
+        plain = self._shapes.keys() - {fold(each.path[0]) for each in self.holders if each.path}
+        # A column of objects looks like rows keyed by id, but for the plain columns numbered as it is.
+        if plain and len(shapes) == 1 < len(self._shapes) and all(map(_is_numbered, shapes)):
+            return True
         if any(each.hits > len(self._wanted & self._shapes.keys()) for each in self.holders):
             return False
         if self._shapes.keys() == {"columns", "index", "data"} and not self.holders:
             return True
-        shapes = set(self._shapes.values())
-        plain = self._shapes.keys() - {fold(each.path[0]) for each in self.holders if each.path}
         if len(shapes) != 1 or self._wanted.isdisjoint(plain):
             return False
         shape = shapes.pop()
@@ -135,3 +138,7 @@ class Survey:
     def _holder(self, path: Path, names: Collection[str], rows: int) -> Holder:
         hits = self._wanted.intersection(names)
         return Holder(path, hits or frozenset(names), len(hits), rows)
+
+
+def _is_numbered(shape: frozenset[str] | int | None) -> bool:
+    return isinstance(shape, frozenset) and "0" in shape

@@ -60,8 +60,7 @@ KINDS = (
     Kind("data set, TSV", "data.tsv", _TSV | _ROWS, "audit {}", ("=43", "=42")),
     Kind("programs, JSON Lines", "programs.jsonl", _LINES | _ROWS, "audit {}", ("43", "42")),
     Kind("programs, CSV", "programs.csv", _CSV | _ROWS, "audit {}", ("43", "42")),
-    # Rows whose fields all stand in one nested object are not tried as tables, here and for Gemini.
-    Kind("programs of operators", "operators.jsonl", _LINES, "audit {}", ("43", "42")),
+    Kind("programs of operators", "operators.jsonl", _LINES | _ROWS, "audit {}", ("43", "42")),
     Kind("derivations", "derivations.jsonl", _LINES | _ROWS, "audit {}", ("43", "42")),
     Kind("multiple choice", "options.csv", _CSV | _ROWS, "audit {}", ("café", "cafe")),
     Kind("baseline", "baseline.json", _JSON, _WAIVE, ("Zoë", "Zoe")),
@@ -87,7 +86,7 @@ KINDS = (
     Kind("lm-eval samples", "lm-eval.jsonl", _LINES | _ROWS, _GRADE, ("Voilà", "Voila"), _OF_LINES),
     Kind("OpenAI Batch output", "batch.jsonl", _LINES | _ROWS, _GRADE, ("Voilà", "Voila"), _OF_LINES),
     Kind("Anthropic batch results", "anthropic.jsonl", _LINES | _ROWS, _GRADE, ("à", "a"), _OF_LINES),
-    Kind("Gemini batch results", "gemini.jsonl", _LINES, _GRADE, ("à", "a"), _OF_LINES),
+    Kind("Gemini batch results", "gemini.jsonl", _LINES | _ROWS, _GRADE, ("à", "a"), _OF_LINES),
     Kind("own keys, JSON Lines", "own-keys.jsonl", _LINES | _ROWS, _OWN_KEYS, ("{9}", "{8}"), _OF_LINES),
     Kind("own keys, CSV", "own-keys.csv", _CSV | _ROWS, _OWN_KEYS, ("{9}", "{8}"), _OF_LINES),
     Kind("run, record", "run/record.json", _JSON, "replay run", ("naïve", "naive")),
@@ -149,7 +148,8 @@ REFUSED = (
     Refused("cr", _OWN_LINES, "CR alone", "JSON Lines ends its lines with LF, and CR is white space in JSON"),
     Refused(
         "pandas-columns",
-        {kind.name: "FILE_FORMAT" for kind in KINDS if _LINES | _ROWS in kind.syntax},
+        # The one column of "derivations" holds lists of rows, which are read as they stand.
+        {k.name: "FILE_FORMAT" for k in KINDS if _LINES | _ROWS in k.syntax and k.name != "derivations"},
         'orient="records"',
         "it could also be one row whose fields are objects, and it cannot be read as a stream",
     ),
