@@ -17,6 +17,9 @@ _INLINE = {
     *("kbd", "mark", "nobr", "output", "q", "s", "samp", "small", "span", "strike", "strong", "time", "tt"),
     *("u", "var", "wbr"),
 }
+# Takes `10<sup>5</sup>` and `2<sup>-8</sup>` for powers. After any other number it is a footnote mark.
+_RAISED_DIGITS = re.compile(r"<sup>(?:[-−]|&minus;)?[0-9]++</sup>", re.IGNORECASE)
+_BASE = re.compile(r"(?<![\w.,])(?:10|2)\Z")
 _ZERO_WIDTH = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _CHARACTER = re.compile(
     r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[a-zA-Z][a-zA-Z0-9]{1,31};?)|.", re.DOTALL
@@ -77,7 +80,10 @@ class _Reader(HTMLParser):
             self._depth += 1
         if tag == "pre":
             self._preformatted = True
-        self._part(tag)
+        if self._opens_exponent():
+            self._append("^", self._offset(), self._offset() + 1)
+        else:
+            self._part(tag)
 
     def handle_endtag(self, tag: str) -> None:
         if tag == self._unseen:
@@ -91,6 +97,10 @@ class _Reader(HTMLParser):
         if not self._unseen:
             for char, start, end in self._characters(self._offset(), len(data)):
                 self._add(char, start, end)
+
+    def _opens_exponent(self) -> bool:
+        is_raised = not self._unseen and _RAISED_DIGITS.match(self._source, self._offset())
+        return bool(is_raised and _BASE.search("".join(self.text[-len("-10") :])))
 
     def _offset(self) -> int:
         line, column = self.getpos()

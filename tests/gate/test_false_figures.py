@@ -66,6 +66,26 @@ def test_an_enclosed_figure_is_checked_and_not_rewritten(tmp_path, stated, claim
     assert (finding.code, finding.line) == ("GATE_MISMATCH", 3)
 
 
+@pytest.mark.parametrize(
+    ("page", "value", "claim"),
+    [
+        ("has 10<sup>5</sup>", "10", "has {n}"),
+        ("10<sup>5</sup> rows", "5", "{n} rows"),
+        ("has 2<SUP>&minus;8</SUP>", "2", "has {n}"),
+    ],
+)
+def test_neither_part_of_a_raised_power_is_a_count(tmp_path, page, value, claim):
+    assert codes(left(tmp_path, page, (value, claim))) == ["GATE_FIGURE"]
+
+
+@pytest.mark.parametrize(
+    ("stated", "value"),
+    [("110<sup>5</sup>", "110"), ("0.2<sup>1</sup>", "0.2"), ("10<sup>[1]</sup>", "10"), ("10<br>5", "10")],
+)
+def test_other_raised_digits_are_footnotes(tmp_path, stated, value):
+    assert gated(tmp_path, f"has {stated}", value, "has {n}").status == "accepted"
+
+
 def test_a_raised_digit_after_a_percentage_is_a_footnote(tmp_path):
     assert gated(tmp_path, "It scores 34%² here.", "0.34", "scores {n}").status == "accepted"
 
