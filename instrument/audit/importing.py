@@ -151,6 +151,6 @@ def import_bank(
         found.layout.name,
         dict(sieve.left_out),
         listing,
-        tuple(capped(sieve.notes)),
+        (*found.doubts, *capped(sieve.notes)),
         sieve.skipped_asserts,
     )

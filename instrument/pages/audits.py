@@ -95,6 +95,7 @@ def imported_lines(imported: "Imported") -> list[str]:
     language = pairing_for(imported.bank.language).language
     caveat = _SUITE_MEANING if language.holds_tests else MEANING
     left_out = f"{', '.join(counts)}, listed in {plain(imported.left_out_file)}" if total else "nothing"
+    lines += finding_lines([each for each in imported.findings if each.severity is Severity.REVIEW])
     return [*lines, *sealed_lines(imported.bank), f"left out: {left_out}", caveat]
 
 

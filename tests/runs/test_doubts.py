@@ -69,6 +69,12 @@ def test_missing_shards_are_told_once_wherever_they_are_read(tmp_path, holding):
         assert "only 1 of 2 shards" in found.message
 
 
+def test_an_import_tells_of_missing_shards(tmp_path, holding, cli):
+    held = holding({"part-00000-of-00002.jsonl": [{"expression": "1 + 1", "answer": 2}]})
+    run = cli("bank", "import", held, "--out", tmp_path / "bank")
+    assert "SHARDS_MISSING" in run.out and "only 1 of 2 shards" in run.out
+
+
 def test_a_whole_series_of_shards_does_not_hide_the_gap_in_another(tmp_path, holding):
     held = holding({"a-0-of-2.jsonl": OWN[:2], "a-1-of-2.jsonl": OWN[2:4], "b-0-of-2.jsonl": OWN[4:]})
     assert "only 3 of 4 shards" in instrument.grade(held, out=tmp_path / "run").findings[0].message
@@ -102,6 +108,13 @@ def logged(task):
 def test_no_task_of_a_log_is_taken_for_another_filter(tmp_path, holding):
     held = holding({"a.jsonl": logged("a"), "b.jsonl": logged("b") + logged("c")})
     assert list(scores(instrument.grade(held, out=tmp_path / "run")).values()) == [(3, 3)]
+
+
+def test_tasks_are_told_apart_in_a_log_without_hashes(tmp_path, holding):
+    rows = [row | {"doc_hash": None} for row in logged("a") + logged("b")]
+    assert list(scores(instrument.grade(holding({"a.jsonl": rows}), out=tmp_path / "run")).values()) == [
+        (2, 2)
+    ]
 
 
 def test_a_copy_of_the_bank_is_refused(tmp_path):

@@ -45,7 +45,7 @@ def _attempts(rows: Iterable[Row]) -> Iterator[Supplied]:
             written = as_text(fields.get("filter"))
             name = names.setdefault(written, written)
             # Every task counts its documents from 0. One number names the document, to save memory.
-            document = hash((row.member, supplied.position, as_text(fields.get("doc_hash"))))
+            document = hash((row.member, supplied.position, str(fields.get("doc_hash") or fields.get("doc"))))
             # Another filter shows the same response again. The same filter again is a true repeat.
             if first_filters.setdefault(document, name) != name:
                 continue
