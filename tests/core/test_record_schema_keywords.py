@@ -1,4 +1,4 @@
-"""Each assertion in the schemas of baselines, uploads, physics trials and suites refuses a value."""
+"""Each assertion in the schemas of baselines, uploads, trials, rules, reviews and suites refuses a value."""
 
 import pytest
 
@@ -43,6 +43,15 @@ SUITE = {
     "parameters": ["a"],
     "spec_sha256": "0" * 64,
 }
+REPLY = {"request_sha256": "0" * 64, "message": "{}", "finish_reason": "stop"}
+REPLIES = {"replies": [REPLY]}
+MARK = {"prefix": "Error"}
+RULES = {
+    "schema": "instrument.rules.v1",
+    "assertions": [{"id": "one", "kind": "forbidden_call", "tool": "pay"}],
+    "failed_results": [MARK],
+}
+REVIEW = {"explanation": "It paid.", "factors": [], "remediation": [], "regression_ideas": [], "events": [1]}
 
 UPLOAD_FAULTS = {"": [{}], "schema": ["other"], "file": [1, "keys.csv", "data-a/b", "data-" + "a" * 101]}
 UPLOADS_FAULTS = {
@@ -91,12 +100,26 @@ SETTING_FAULTS = {
     "goal_y_mm": ["0", Number("0.0"), False, 1],
     "goal_radius_mm": ["20", Number("20.0"), 21],
 }
+REPLIES_FAULTS = {
+    "": [1, {}],
+    "replies": [1],
+    "replies 0": [*misshapen(REPLIES, "replies 0"), {"fault": "no answer"}, {"request_sha256": "0" * 64}],
+    "replies 0 finish_reason": [1],
+}
+RULES_FAULTS = {
+    "failed_results": [1, [MARK] * 21],
+    "failed_results 0": misshapen(RULES, "failed_results 0"),
+    "failed_results 0 prefix": [1, ""],
+}
 TABLES = [
     ("audit-upload", UPLOAD, "RECORD_SHAPE", UPLOAD_FAULTS),
     ("upload", UPLOADS, "RECORD_SHAPE", UPLOADS_FAULTS),
     ("baseline", BASELINE, "BASELINE_FORMAT", BASELINE_FAULTS),
     ("physics-observation", OBSERVATION, "RECORD_SHAPE", OBSERVATION_FAULTS),
     ("physics-setting", SETTING, "RECORD_SHAPE", SETTING_FAULTS),
+    ("model-replies", REPLIES, "RECORD_SHAPE", REPLIES_FAULTS),
+    ("rules", RULES, "RULES", RULES_FAULTS),
+    ("review", REVIEW, "REVIEW_REPLY", {"": [1, [REVIEW]]}),
     ("scenario", SCENARIO, "SCENARIO", {"protected 0": [1, "files"]}),
     ("suite-item", SUITE, "SUITE_SUBJECT", {"subject": [1, "", "f" * 201]}),
     ("suite-item", SUITE, "INPUT_SHAPE", {"parameters": [1, []]}),

@@ -10,6 +10,15 @@ from tests.support import refusal
 MANIFEST = samples.manifest({"path": "items.jsonl", "sha256": "0" * 64, "count": 1})
 PUBLISHED = samples.published_manifest()
 ITEM = samples.item(program=[("add", "a", 1), ("mod", "a", 4)], prompt="")
+STEP = {"dst": "a", "op": "copy", "args": ["1"]}
+CALCULATION = {
+    "id": "one",
+    "family_id": "tests",
+    "template_id": "sample",
+    "program": [STEP],
+    "key": "1",
+    "spec_sha256": "0" * 64,
+}
 EDIT = {"op": "set", "path": "/items/0/key", "value": 1}
 CASE = {"name": "one", "edits": [EDIT], "rehash": True, "expect": "KEY_MISMATCH"}
 CASES = {"schema": "instrument.negative.v1", "setups": {}, "cases": [CASE]}
@@ -76,6 +85,17 @@ ITEM_FAULTS = [
     ("program 1 src", "OPERAND", ["a"]),
     ("program 1 src", "MODULUS", [1, 10]),
 ]
+CALCULATION_FAULTS = [
+    ("", "ITEM_SHAPE", misshapen(CALCULATION, "")),
+    ("question", "ITEM_SHAPE", [1]),
+    ("key", "KEY_VOCABULARY", [1, "one", "01", "1.", "1/0", "1e3"]),
+    ("program", "PROGRAM_LENGTH", [1, [], [STEP] * 1001]),
+    ("program 0", "INSTRUCTION_SHAPE", misshapen(CALCULATION, "program 0")),
+    ("program 0 dst", "REGISTER_NAME", [1, "1a", "a" * 101]),
+    ("program 0 op", "INSTRUCTION_NAME", ["other"]),
+    ("program 0 args", "OPERAND", ["1", ["1"] * 101]),
+    ("program 0 args 0", "OPERAND", [1, "1" * 1301]),
+]
 INCOMPLETE_EDITS = [
     {"path": "/", "value": 1, "from": "/", "old": "a", "new": "", "bytes": 1},
     {"op": "remove"},
@@ -114,6 +134,7 @@ TABLES = [
     ("manifest", MANIFEST, MANIFEST_FAULTS),
     ("published-manifest", PUBLISHED, PUBLISHED_FAULTS),
     ("two-register-item", ITEM, ITEM_FAULTS),
+    ("calculation-item", CALCULATION, CALCULATION_FAULTS),
     ("negative-fixtures", CASES, CASE_FAULTS),
 ]
 

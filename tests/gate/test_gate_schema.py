@@ -19,6 +19,7 @@ FAULTS = {
     "claims 0 phrase": [1],
     "facts": [1],
     "facts n": [1, FACT | {"more": 1}],
+    "facts n model": [1],
     "facts n field": [1],
     "facts n count": [1],
     "facts n unit": ["%"],
