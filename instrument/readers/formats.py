@@ -11,6 +11,10 @@ INSPECT_HEADERS = ("header.json", "_journal/start.json")
 
 _EXPORT = "export the sheet as CSV"
 _OFFICE = (
+    (
+        rb"PK\x03\x04.{26}\[Content_Types\].*(?:word|ppt)/",
+        "a Word or PowerPoint document; give the data itself",
+    ),
     (rb"PK\x03\x04.*(?:xl/|\[Content_Types\])", f"an Excel workbook (.xlsx); {_EXPORT}"),
     (rb"PK\x03\x04.{26}mimetype", f"an OpenDocument file; {_EXPORT}"),
 )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from instrument.core import limits
+from instrument.core.files import reason
 from instrument.core.findings import Finding, Refusal, Severity, clip
 from instrument.core.text import storable
 from instrument.readers.contents import Contents, fold
@@ -35,7 +36,7 @@ def folder_names(folder: str) -> Iterator[str]:
     """Of the regular files at any depth. A link to a file counts, as in the Hugging Face cache."""
 
     def fail(error: OSError) -> None:
-        raise error
+        raise Refusal("SOURCE_IO", f"cannot list the folder: {reason(error)}", file=error.filename)
 
     for parent, folders, files in os.walk(folder, onerror=fail):
         folders[:] = [name for name in folders if not _is_hidden(name)]

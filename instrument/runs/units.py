@@ -62,7 +62,8 @@ class _Reading:
         """Edition 1 takes keys as they are written, and stores neither options nor labels."""
         layout, sample = source.layout, source.sample
         if edition is FIRST and choices.key_form not in (None, KeyForm.PLAIN):
-            raise Refusal("GRADING_OPTION", "edition 1 of the rules takes keys as they are written")
+            message = "edition 1 of the rules takes keys as they are written; omit --key-form or --rules"
+            raise Refusal("GRADING_OPTION", message)
         if edition is FIRST or sample is None:
             return cls(edition, StoredKeys(layout))
         keys = source.stored_keys(choices)

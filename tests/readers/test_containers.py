@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import zipfile
 
 import pytest
@@ -112,9 +113,34 @@ def test_an_output_may_not_replace_a_shard(tmp_path):
         instrument.audit_keys(data, write_baseline=data / "a.csv", force=True)
 
 
-@pytest.mark.parametrize("member", ["header.json", "[Content_Types].xml"])
-def test_logs_and_workbooks_are_not_zips_of_data(tmp_path, member):
-    assert refused(zipped(tmp_path / "a.zip", {"a.csv": ROW, member: "{}"})).code == "FILE_FORMAT"
+@pytest.mark.parametrize(
+    ("members", "what"),
+    [
+        (["a.csv", "header.json"], "an Inspect log"),
+        (["a.csv", "[Content_Types].xml"], "an Excel workbook"),
+        (["a.csv", "mimetype"], "an office document"),
+        (["[Content_Types].xml", "xl/workbook.xml"], "an Excel workbook"),
+        (["[Content_Types].xml", "word/document.xml"], "a Word or PowerPoint document"),
+        (["[Content_Types].xml", "ppt/presentation.xml"], "a Word or PowerPoint document"),
+    ],
+)
+def test_logs_and_workbooks_are_not_zips_of_data(tmp_path, members, what):
+    finding = refused(zipped(tmp_path / "a.zip", dict.fromkeys(members, ROW)))
+    assert finding.code == "FILE_FORMAT" and finding.message.startswith(f"the file is {what}")
+
+
+def test_a_folder_of_shards_that_cannot_be_listed_is_not_passed_over(tmp_path, monkeypatch):
+    closed, scan = str(tmp_path / "more"), os.scandir
+
+    def denied(folder):
+        if folder == closed:
+            raise PermissionError(13, "Permission denied", folder)
+        return scan(folder)
+
+    monkeypatch.setattr(os, "scandir", denied)
+    finding = refused(in_folder(tmp_path, {"a.csv": ROW, "more/b.csv": ROW}))
+    assert (finding.code, finding.file) == ("SOURCE_IO", closed)
+    assert finding.message.lower() == "cannot list the folder: permission denied"
 
 
 def test_a_cut_download(tmp_path):

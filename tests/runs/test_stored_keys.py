@@ -9,8 +9,8 @@ from instrument.answers.editions import FIRST
 from instrument.core.findings import Refusal
 from instrument.datasets.roles import Choices
 from instrument.runs.units import open_units
-from tests.runs.builders import graded
-from tests.support import json_lines
+from tests.runs.builders import GOOD, graded
+from tests.support import json_lines, refusal
 
 XYZ = ["x", "y", "z"]
 
@@ -190,3 +190,25 @@ def test_a_file_graded_alone_says_what_was_assumed_of_its_keys(tmp_path):
     file.write_text(2 * (json.dumps({"choices": XYZ, "answer": 1, "response": "B"}) + "\n"))
     findings = instrument.grade(file, out=tmp_path / "run").findings
     assert "KEY_FORM_ASSUMED" in [finding.code for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"key_form": "from-2"}, "the key form is from-2; expected one of from-0, from-1, text, plain"),
+        (
+            {"key_form": "from-0", "rules": 1},
+            "edition 1 of the rules takes keys as they are written; omit --key-form or --rules",
+        ),
+    ],
+)
+def test_a_key_form_that_cannot_be_used(tmp_path, options, message):
+    (finding,) = refusal(graded, tmp_path, GOOD, **options).findings
+    assert (finding.code, finding.message) == ("GRADING_OPTION", message)
+
+
+@pytest.mark.parametrize("columns", ["Correct Answer,Incorrect Answer 1", "correct_answer,distractor1"])
+def test_options_in_no_order_put_letters_in_doubt(tmp_path, columns):
+    run = graded(tmp_path, {"id": "a", "response": "A"}, keys=f"id,question,{columns}\na,Which?,Oslo,Rome\n")
+    (doubt,) = [each for each in run.findings if each.code == "KEY_FORM_ASSUMED"]
+    assert doubt.severity == "review" and "does not say in which order the options" in doubt.message
