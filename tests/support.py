@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
@@ -51,3 +52,16 @@ def refusal(function, *arguments, **options):
     with pytest.raises(instrument.Refusal) as caught:
         function(*arguments, **options)
     return caught.value
+
+
+def cramp_databases(monkeypatch):
+    """Each new SQLite database has room for a table and a few rows, and then finds the disk full."""
+    connect = sqlite3.connect
+
+    def cramped(name):
+        database = connect(name)
+        database.execute("PRAGMA page_size = 512")
+        database.execute("PRAGMA max_page_count = 2")
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", cramped)

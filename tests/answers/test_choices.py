@@ -69,7 +69,10 @@ OUTCOMES = {
     },
     DOUBTED: {"B": ["Answer: ⟦It is not B⟧", "Answer: ⟦B) Paris, not B⟧", "Answer: ⟦B) is wrong⟧"]},
     MISMATCHED: {
-        "B cities": ["Answer: ⟦B) Rome⟧", "Answer: ⟦B. Rome⟧\nThanks", "Answer: ⟦b. Rome is the one⟧"],
+        "B cities": [
+            "Answer: ⟦B) Rome⟧", "Answer: ⟦B. Rome⟧\nThanks", "Answer: ⟦b. Rome is the one⟧",
+            "It is **⟦B) Rome⟧**.",
+        ],
         "A,C cities": ["Answer: ⟦A, C. Paris is the one⟧"],
         "A dotted": ["Answer: ⟦A) Xian⟧"],
         "A cities": ["Answer: ⟦A.) Rome⟧"],

@@ -130,6 +130,14 @@ def test_a_comparison_without_questions_fails(cli, tmp_path, rows):
     assert (run.status, run.json["code"]) == (1, "LAYOUT_UNKNOWN")
 
 
+def test_rows_that_went_uncompared_are_counted(tmp_path):
+    train = data_set(tmp_path, [{"question": STORY}, {"question": ""}, 7], "train.jsonl")
+    findings = instrument.audit_keys(data_set(tmp_path, [ASKED]), against=train).findings
+    assert [(each.code, each.severity, each.message) for each in findings if each.file == str(train)] == [
+        ("FIELD_MISSING", "note", "no question could be read in 2 rows, which went uncompared")
+    ]
+
+
 def test_no_output_replaces_a_file_that_is_compared_with(cli, tmp_path):
     train = data_set(tmp_path, [ASKED], "train.jsonl")
     run = cli("audit", data_set(tmp_path, [ASKED]), "--against", train, "--html", train, "--force")

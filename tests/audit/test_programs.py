@@ -217,3 +217,13 @@ def test_json_lines_with_one_nested_row(tmp_path, beside):
     }
     audit = instrument.audit_keys(data_set(tmp_path, [row]))
     assert (audit.items, audit.counts["verified"]) == (1, 1)
+
+
+@pytest.mark.parametrize("program", ["42", " -1,000.5 ", "5%", "const_100"])
+def test_a_bare_number_is_no_calculation(tmp_path, program):
+    rows = [{"program": text, "answer": 42} for text in (ROLLS, ROLLS, ROLLS, program)]
+    row = instrument.audit_keys(data_set(tmp_path, rows)).rows[-1]
+    assert row.outcome == "unchecked"
+    assert [(each.code, each.message) for each in row.findings] == [
+        ("NO_CALCULATION", "the program is a bare number")
+    ]

@@ -10,7 +10,7 @@ import instrument
 from instrument.pages.audit_files import report_audit
 from tests.audit.samples import RIGHT, WRONG, data_set, places, verdicts
 from tests.core import samples
-from tests.support import refusal, write_json
+from tests.support import cramp_databases, refusal, write_json
 
 
 def only(findings):
@@ -66,10 +66,25 @@ def test_a_full_disk_is_no_verdict_on_the_data(tmp_path, monkeypatch):
     assert only(refusal(instrument.audit_keys, file).findings) == ("OUTPUT_IO", str(file), None)
 
 
+def test_no_room_for_the_questions_is_no_verdict_on_the_data(tmp_path, monkeypatch):
+    file = data_set(tmp_path, [{"question": f"What follows {n}?", "answer": n + 1} for n in range(50)])
+    cramp_databases(monkeypatch)
+    (finding,) = refusal(instrument.audit_keys, file).findings
+    message = "cannot keep the questions in a temporary file: database or disk is full"
+    assert (finding.code, finding.message) == ("OUTPUT_IO", message)
+
+
 def test_two_outputs_cannot_share_a_name(tmp_path):
     file, out = data_set(tmp_path, [RIGHT]), tmp_path / "out"
     assert only(refusal(report_audit, file, html=out, sarif=out).findings) == ("OUTPUT_IO", str(out), None)
     assert not out.exists()
+
+
+def test_a_name_shared_with_the_baseline_is_refused_before_any_file_is_read(tmp_path):
+    out = tmp_path / "out"
+    refused = refusal(report_audit, tmp_path / "absent.csv", html=out, write_baseline=out)
+    assert only(refused.findings) == ("OUTPUT_IO", str(out), None)
+    assert "two outputs have this name" in str(refused) and not out.exists()
 
 
 def test_a_table_of_columns_is_refused_with_the_remedy(tmp_path):

@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from instrument.cli.hook import hook
+from instrument.cli.main import main
 from instrument.core import files
 from instrument.core.outputs import Outputs
 from tests.support import FIXTURES, ROOT
@@ -36,6 +37,14 @@ def test_a_closed_stream(arguments, words):
     ]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 1 and words in done.stdout + done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_response_cannot_come_from_a_closed_input(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(SystemExit) as ended:
+        main(["check", "1", "-"])
+    assert ended.value.code == 1
+    assert "SOURCE_IO: cannot read standard input: it is closed" in "".join(capsys.readouterr())
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ ONE_OF = "give one of --case, --all and --list"
         ("bank claim m --adjudication a --development d", "--development goes with --holdout"),
         ("record --exact m", "--exact goes with --check"),
         ("report r --json --markdown", "give at most one of --json, --markdown, --summary, --csv and --html"),
+        ("report r --csv --pass-at 2", "--csv lists attempts, and has no pass@k"),
         ("report r case", "ID names a trial or a case, and RUN is no hunt"),
         ("damage m", "No such command 'damage' here. Did you mean `instrument bank damage`?"),
     ],

@@ -1,5 +1,6 @@
 """The commands that read a run's or a hunt's folder read a zip of it too."""
 
+import errno
 import gc
 import shutil
 import zipfile
@@ -81,3 +82,16 @@ def test_a_zip_that_expands_too_far_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "GZIP_BYTES", 0)
     monkeypatch.setattr(limits, "GZIP_BYTES_PER_BYTE", 1)
     assert refusal(instrument.report, packed(STORED / "agent", tmp_path / "x.zip")).code == "FILE_LIMIT"
+
+
+def test_no_room_to_unpack_a_zip(tmp_path, monkeypatch):
+    def full(name, mode):
+        if mode != "rb":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return open(name, mode)
+
+    file = packed(STORED / "run", tmp_path / "x.zip")
+    monkeypatch.setattr("instrument.readers.zipped_record.open", full, raising=False)
+    (finding,) = refusal(instrument.report, file).findings
+    assert (finding.code, finding.file) == ("RECORD_IO", str(file))
+    assert finding.message.lower() == "cannot unpack it: no space left on device"

@@ -1,5 +1,7 @@
 import json
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -191,3 +193,16 @@ def test_published_scores_whatever_the_labels_say(bank, supported, shared, tmp_p
     if "codellama-7b" in result.workers:
         rates = result.workers["codellama-7b"]["pass_at"]
         assert (rates["1"], round(rates["5"], 6)) == (0.342125, 0.402867)
+
+
+def test_a_worker_with_another_installation_marks_nothing(tmp_path, monkeypatch):
+    caller, own = threading.current_thread(), attempt_log.running_digest
+
+    def installed(work):
+        return own(work) if threading.current_thread() is caller else "0" * 64
+
+    monkeypatch.setattr(attempt_log, "running_digest", installed)
+    with ThreadPoolExecutor(1) as pool:
+        (finding,) = refusal(graded, tmp_path, GOOD, executor=pool).findings
+    assert (finding.code, finding.own_fault) == ("WORKER_LOST", True)
+    assert "other grading source" in finding.message and not (tmp_path / "run").exists()

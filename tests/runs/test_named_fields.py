@@ -15,6 +15,7 @@ from tests.support import refusal
         ({"version": 2, "eval": {}, "samples": []}, "an Inspect log"),
         ({"doc_id": 0, "resps": [["1"]], "x": "a"}, "a log of lm-evaluation-harness"),
         ({"custom_id": "a", "response": {"body": {}}, "x": "a"}, "OpenAI Batch output"),
+        ({"custom_id": "a", "result": {"type": "succeeded"}, "x": "a"}, "a file of Anthropic's batches"),
     ],
 )
 def test_a_harness_has_its_own_fields(tmp_path, option, row, what):
@@ -44,3 +45,15 @@ def test_a_list_of_one_bank(tmp_path):
     digest = graded(tmp_path, GOOD).run_digest
     again = instrument.grade([tmp_path / "keys.csv"], tmp_path / "responses.jsonl", tmp_path / "again")
     assert again.run_digest == digest
+
+
+@pytest.mark.parametrize("banks", [[], ["one.csv", "two.csv"]])
+def test_a_list_of_no_bank_or_of_several(tmp_path, banks):
+    assert refusal(instrument.grade, banks, "responses.jsonl", tmp_path / "run").findings == (
+        Finding("GRADING_OPTION", "give one bank, or `self_keyed` for files that hold their own keys"),
+    )
+
+
+def test_the_folder_of_the_run_must_be_named():
+    with pytest.raises(TypeError, match=r"^grade\(\) needs `out`"):
+        instrument.grade("keys.csv", "responses.jsonl")

@@ -190,3 +190,23 @@ def test_any_of_several_targets_is_correct(tmp_path):
     saved(tmp_path / "log.json", [{"version": 2, "eval": {"model": "m"}, "samples": samples}])
     result = instrument.grade(tmp_path / "log.json", out=tmp_path / "run")
     assert (scores(result), codes(result)) == ({"m": (2, 3)}, [])
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "code", "words"),
+    [
+        (sample(0, "1", "1"), {"key_field": "answer"}, "FILE_FORMAT", "its targets, so omit --key-field"),
+        ({"custom_id": "a", "response": {"body": {}}}, {}, "LAYOUT_UNKNOWN", "batch results hold no keys"),
+    ],
+)
+def test_a_harness_file_that_lacks_the_keys_asked_for(tmp_path, row, options, code, words):
+    file = saved(tmp_path / "log.jsonl", [row])
+    (finding,) = refusal(instrument.grade, file, out=tmp_path / "run", **options).findings
+    assert (finding.code, finding.file) == (code, str(file))
+    assert words in finding.message and "give the keys first" in finding.message
+
+
+def test_a_pipe_cannot_give_both_keys_and_responses(tmp_path, cli):
+    done = cli("grade", "-", "--out", tmp_path / "run", "--json", stdin="id,key,response\na,1,1\n")
+    assert (done.status, done.json["code"]) == (1, "FILE_FORMAT")
+    assert "cannot both be read from one pipe; save it to a file" in done.json["findings"][0]["message"]

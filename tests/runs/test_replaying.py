@@ -77,6 +77,12 @@ def unbind(rows):
         ("items.jsonl", lambda rows: rows[1].update(key="3"), "RUN_BINDING", "another work unit"),
         ("items.jsonl", lambda rows: rows.append(rows[0]), "DUPLICATE_ITEM_ID", "same id"),
         ("items.jsonl", lambda rows: rows[0].update(more=1), "RECORD_SHAPE", "more"),
+        (
+            "items.jsonl",
+            lambda rows: rows[0].update(kind="poem"),
+            "RECORD_SHAPE",
+            "no kind of key called poem",
+        ),
     ],
 )
 def test_a_resealed_edit_is_refused_by_every_read(name, edit, code, words, run):

@@ -7,9 +7,10 @@ import pytest
 
 import instrument
 from tests.runs.builders import graded
-from tests.support import json_lines, refusal
+from tests.support import cramp_databases, json_lines, refusal
 
 RELEASED = Path(__file__).parents[1] / "stored/v0.1.0-821bb08"
+HUNT = RELEASED.with_name("v2") / "rechecked-hunt"
 KEYS = "id,question,key,subject\na,One?,1,Level 10\nb,Two?,2,Level 2\nc,Three?,3,Level 2\n"
 
 
@@ -94,6 +95,37 @@ def test_a_run_of_the_release_is_sliced(cli, tmp_path):
     assert "sums" in cli("report", RELEASED / "run", "--by", "subject", "--data", tmp_path / "d.jsonl").out
 
 
+def test_a_report_is_not_written_to_no_file(run):
+    (finding,) = refusal(instrument.write_report, run).findings
+    assert (finding.code, finding.message) == ("REPORT_OPTION", "name a file to write: html, summary or csv")
+
+
+@pytest.mark.parametrize("option", [{"by": "subject"}, {"data": "keys.csv"}, {"pass_at": 2}])
+@pytest.mark.parametrize(
+    "record", [HUNT, RELEASED / "project/validation/layers/runs.json"], ids=["hunt", "file"]
+)
+def test_only_a_graded_run_is_sliced(record, option):
+    (finding,) = refusal(instrument.report, record, **option).findings
+    message = "--by, --data and --pass-at need a folder that `instrument grade` wrote"
+    assert (finding.code, finding.message) == ("REPORT_OPTION", message)
+
+
+@pytest.mark.parametrize("form", ["summary", "csv"])
+def test_a_hunt_has_no_summary_and_no_table_of_attempts(form, tmp_path):
+    (finding,) = refusal(instrument.write_report, HUNT, **{form: tmp_path / "out"}).findings
+    message = "--summary and --csv need a folder that `instrument grade` wrote"
+    assert (finding.code, finding.message) == ("REPORT_OPTION", message)
+    assert not any(tmp_path.iterdir())
+
+
+def test_no_room_to_group_the_attempts(tmp_path, monkeypatch, cli):
+    run = graded(tmp_path, *({"id": "a", "response": str(n)} for n in range(50))).folder
+    cramp_databases(monkeypatch)
+    done = cli("report", run)
+    assert done.status == 1
+    assert "OUTPUT_IO: cannot write a temporary file: database or disk is full" in done.out + done.err
+
+
 SETUP = """[tool.instrument.gate]
 pages = ["README.md"]
 claims = ["m {right} {all} {accuracy} {low} to {high} {two} {vote}", "Level 2: {part}"]
@@ -123,3 +155,40 @@ def test_the_gate_checks_and_mends_a_summary(run, cli, tmp_path):
     attempts.write_text(attempts.read_text().replace('"rejected"', '"supported"'))
     assert "RECORD_DIGEST" in {each.code for each in instrument.gate_counts(tmp_path, fix=True).findings}
     assert readme.read_text() == true
+
+
+def gated(run, fact):
+    """The gate's result for a page that says `Score: 2`, of a fact with these fields."""
+    setup = f'pages = ["README.md"]\nclaims = ["Score: {{score}}"]\nfacts.score = {{{fact}}}\n'
+    run.with_name("pyproject.toml").write_text("[tool.instrument.gate]\n" + setup)
+    run.with_name("README.md").write_text("Score: 2\n")
+    return instrument.gate_counts(run.parent)
+
+
+SUPPORTED = 'run = "run", model = "m", field = "supported"'
+
+
+@pytest.mark.parametrize(
+    ("fact", "words"),
+    [
+        ('run = "absent*", field = "summary.attempt_count"', "matches 0 runs; expected one"),
+        ('run = "r*", field = "summary.attempt_count"', "matches 2 runs; expected one"),
+        ('run = "run", field = "summary.typo"', "is absent; expected a number"),
+        ('run = "run", model = "m", field = "pass_at.4"', "is null; expected a number"),
+        ('run = "run", model = "x", field = "supported"', 'the run has no model "x"; it has m'),
+        (SUPPORTED + ', where = {subject = "Level 2", id = "b"}', "one field, and `where` has several"),
+        (SUPPORTED + ', where = {subject = "Level 3"}', 'no item has "Level 3" for "subject"'),
+    ],
+)
+def test_a_fact_that_the_run_cannot_give(run, fact, words):
+    (finding,) = gated(run, fact).findings
+    assert finding.code == "GATE_FACT"
+    assert finding.message.startswith("score: ") and finding.message.endswith(words)
+
+
+@pytest.mark.parametrize("value", ["true", "2", "2.5", '"x"'])
+def test_a_fact_is_sliced_by_a_value_of_any_type(tmp_path, value):
+    keys = "".join(f'{{"id": "{name}", "key": 1, "level": {value}}}\n' for name in "ab")
+    rows = ({"id": name, "worker": "m", "response": "1"} for name in "ab")
+    graded(tmp_path, *rows, keys=keys, name="keys.jsonl")
+    assert gated(tmp_path / "run", f"{SUPPORTED}, where = {{level = {value}}}").findings == ()

@@ -22,6 +22,7 @@ def reasons(path):
 @pytest.mark.parametrize(
     ("sound", "row", "reason"),
     [
+        (GOOD, 7, "the row is 7; expected an object with named fields"),
         (GOOD, {"response": "1"}, "the row has no `id`"),
         (GOOD, {"id": "b"}, "the row has no `response`"),
         (GOOD, GOOD | {"ID": "b"}, "more than one field is named `id`, apart from letter case"),
@@ -83,3 +84,10 @@ def test_a_response_that_is_not_graded_has_its_state_and_reason(tmp_path):
         "d": ("verification_error", "the key cannot be read: it is missing, or too long"),
         "e": ("worker_error", "the worker has no response for this item"),
     }
+
+
+def test_a_row_of_the_bank_that_is_broken_is_not_said_to_lack_its_key(tmp_path):
+    run = graded(tmp_path, GOOD, keys='{"id": "a", "key": "1"}\n{"id":\n', name="keys.jsonl")
+    assert [(each.item_id, each.message) for each in run.findings if each.code == "KEY_UNUSABLE"] == [
+        ("2", "the key cannot be read: not valid JSON: expecting value")
+    ]

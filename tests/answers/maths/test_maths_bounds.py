@@ -43,6 +43,18 @@ def test_the_bound_on_bits():
     assert written_out(bounds.BITS + 1) is None
 
 
+def test_the_bound_on_bits_holds_where_two_factors_share_a_prime():
+    def written_out(halves):
+        """2√2 to a power that fits each factor alone."""
+        base = ("power", number(8), number(Fraction(1, 2)))
+        return Normaliser(Allowance()).form(("power", base, number(Fraction(halves, 2))))
+
+    halves = 4 * bounds.BITS // 3
+    assert written_out(halves).only_term[1] == 2 ** (bounds.BITS - 1)
+    with pytest.raises(Exhausted):
+        written_out(halves + 2)
+
+
 def test_the_bound_on_trial_divisors():
     below, above, higher = 997, 1009, 1013
     assert below < bounds.TRIAL_DIVISORS < above
