@@ -74,6 +74,12 @@ class Client:
         return self.post("/api/v1/runs", files).json()["record"]
 
 
+def refused_with(response):
+    """The status, code and message of a call that was refused for one reason."""
+    (finding,) = response.json()["findings"]
+    return response.status_code, finding["code"], finding["message"]
+
+
 @contextmanager
 def server(folder, *options):
     """The real command on a free port. Gives the process, and the address that it printed."""

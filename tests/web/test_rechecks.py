@@ -10,7 +10,7 @@ import pytest
 from instrument.core.findings import Refusal
 from instrument.hunts.interface import Rig
 from tests.support import ROOT
-from tests.web.clients import Client, make_app, need
+from tests.web.clients import PROBLEMS, Client, make_app, need, refused_with
 
 SAMPLE = ROOT / "tests/stored/v2/rechecked-hunt"
 
@@ -102,6 +102,27 @@ def test_what_cannot_be_run_leaves_nothing(app, tmp_path):
     assert client.post("/api/v1/records/h/case-009/replay").json()["code"] == "HUNT_NO_CASES"
     assert client.post("/records/h/trial-001/regress", target="corrected").status_code == 400
     assert not (folder / "rechecks").exists()
+
+
+@pytest.mark.parametrize(("method", "path"), [("GET", "rechecks"), ("POST", "replay")])
+def test_an_audit_is_not_replayed(app, method, path):
+    client = Client(app, "operator")
+    name = client.post("/api/v1/audits", {"data": ("d.jsonl", PROBLEMS.read_bytes())}).json()["record"]
+    answer = client.http.request(method, f"/api/v1/records/{name}/{path}")
+    assert refused_with(answer) == (404, "WEB_NOT_FOUND", "only a hunt or a run is replayed")
+
+
+def test_a_record_that_is_removed_just_before_its_replay_stays_removed(app, tmp_path, monkeypatch):
+    folder, jobs = copy_of_sample(tmp_path), app.state.hunts.jobs
+
+    def start_too_late(*arguments, start=jobs.start):
+        shutil.rmtree(folder)
+        return start(*arguments)
+
+    monkeypatch.setattr(jobs, "start", start_too_late)
+    answer = Client(app, "operator").post("/api/v1/records/h/replay")
+    assert refused_with(answer) == (404, "WEB_NOT_FOUND", "this record has been removed")
+    assert not folder.exists()
 
 
 @pytest.mark.parametrize("path", ["jobs", "rechecks", "case-001", "case-001/reviews", "cancel"])

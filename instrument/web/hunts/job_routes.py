@@ -6,7 +6,6 @@ from urllib.parse import quote
 
 from fastapi import Form, Request, Response
 
-from instrument.core.findings import Refusal
 from instrument.hunts.stored_hunt import Hunt
 from instrument.records.rechecks import Recheck
 from instrument.web.filters import check_filters
@@ -89,11 +88,8 @@ def read_jobs(request: Request, name: str, member: Caller, hunts: Worker) -> Res
 def read_rechecks(request: Request, name: str, member: Caller, hunts: Worker) -> Response:
     """The stored replays and regressions, newest first. `unsound` names those that fail their checks."""
     check_filters(request, ())
-    found = hunts.records.open(member.organization, name)
-    try:
-        standing = hunts.standing(member, name, found if isinstance(found, Hunt) else None)
-    except Refusal:
-        raise Refusal("WEB_NOT_FOUND", "only a hunt or a run is replayed") from None
+    found = hunts.replayable(member, name)
+    standing = hunts.standing(member, name, found if isinstance(found, Hunt) else None)
     stored = standing.rechecks
     rechecks, unsound = map(_document, stored.sound), (each.to_json() for each in stored.unsound)
     return as_json({"rechecks": list(rechecks), "unsound": list(unsound), "unstored": standing.unstored})

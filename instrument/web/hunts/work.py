@@ -23,6 +23,7 @@ from instrument.web.forms import blaming, in_field
 from instrument.web.hunts.jobs import Cancelled, Doing, Job, Jobs, Task, why_failed
 from instrument.web.hunts.offers import Offers, why_unusable
 from instrument.web.people.accounts import Member
+from instrument.web.runs.paged_run import PagedRun
 from instrument.web.workbench import Workbench
 
 _FIRST_TRIAL_SECONDS = 1
@@ -49,6 +50,12 @@ class Hunts:
         found = self.records.open(member.organization, name)
         if not isinstance(found, Hunt):
             raise Refusal("WEB_NOT_FOUND", "this record is no hunt")
+        return found
+
+    def replayable(self, member: Member, name: str) -> Hunt | PagedRun:
+        found = self.records.open(member.organization, name)
+        if not isinstance(found, Hunt | PagedRun):
+            raise Refusal("WEB_NOT_FOUND", "only a hunt or a run is replayed")
         return found
 
     def jobs_on(self, member: Member, name: str) -> list[Job]:
@@ -98,7 +105,7 @@ class Hunts:
             hunt = self.hunt_of(member, name)
             chosen_cases(hunt, case)
             return self._recheck(member, hunt.sealed, partial(replay_case, hunt, case, Drift.ANY), case)
-        found = self.records.open(member.organization, name)
+        found = self.replayable(member, name)
         folder = self.records.folder(member.organization, name)
         sealed = found.sealed if isinstance(found, Hunt) else open_sealed(folder, "run")
         return self._recheck(member, sealed, partial(instrument.replay, folder, allow_drift=True))
