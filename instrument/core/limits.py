@@ -139,7 +139,10 @@ MODEL_CHARACTERS = 200
 
 # The workbench. An upload is judged while its request waits; larger files are for the command line.
 UPLOAD_BYTES = 100_000_000
-# A key and a response to try, which stay in memory. The form parser takes no field over 1 MiB.
+# The form parser's own bounds: it keeps each file open, and each text field in memory.
+UPLOAD_FILES = 1_000
+UPLOAD_FIELD_BYTES = 1_048_576
+# A key and a response to try, which stay in memory. Either fits in one field.
 TRY_BYTES = 1_000_000
 # Any other request is a few short fields, and is read whole, even before its sender has signed in.
 FORM_BYTES = 20_000

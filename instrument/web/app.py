@@ -14,6 +14,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+from instrument.core import limits
 from instrument.core.files import StrPath, reason
 from instrument.core.findings import Refusal, clip
 from instrument.hunts.endpoints import is_loopback
@@ -79,6 +80,7 @@ def create_app(
     state.setup_lock = threading.Lock()
     for router in ROUTERS:
         app.include_router(router)
+    app.add_exception_handler(400, _on_unread_body)
     app.add_exception_handler(404, _on_absent)
     app.add_exception_handler(405, _on_wrong_method)
     # The last one added is the first to see a request.
@@ -121,6 +123,21 @@ def serve(
         announce(f"Sign-in works only through the TLS proxy: open the same path at https://{allow_hosts[0]}")
     # No access log, which would hold the one-time link.
     uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
+
+
+def _on_unread_body(request: Request, error: Any) -> Response:
+    return refused(request, _why_unread(str(error.detail)))
+
+
+def _why_unread(said: str) -> Refusal:
+    """The form parser tells its bounds from its other faults only in words."""
+    if said.startswith("Too many files"):
+        message = f"an upload has at most {limits.UPLOAD_FILES:,} files; join them, or use the command line"
+        return Refusal("WEB_TOO_LARGE", message)
+    if "exceeded maximum size" in said:
+        message = f"a text field has at most {limits.UPLOAD_FIELD_BYTES:,} bytes"
+        return Refusal("WEB_TOO_LARGE", f"{message}; send a longer text as a file")
+    return Refusal("WEB_REQUEST", f"the request cannot be read: {clip(said, 200)}")
 
 
 def _on_absent(request: Request, error: Any) -> Response:

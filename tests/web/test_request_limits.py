@@ -7,7 +7,9 @@ import pytest
 
 from tests.core.samples import encoded, file_bank, item, lines
 from tests.support import read_json, refusal
-from tests.web.clients import PASSWORD, Client, make_app
+from tests.web.clients import PASSWORD, Client, make_app, refused_with
+
+TRANSCRIPT = ("transcripts", ("chat.json", "[]"))
 
 
 @pytest.fixture
@@ -27,6 +29,50 @@ def test_form_bytes(app):
     for size, status in ((20_001, 413), (20_000, 303)):
         response = client.http.post("/sign-in", content=form.ljust(size, "x"), headers=headers)
         assert response.status_code == status
+
+
+@pytest.mark.parametrize("headers", [{"transfer-encoding": "chunked"}, {"content-length": "-1"}])
+def test_a_request_must_state_its_length(app, headers):
+    sent = Client(app, "operator").http.post("/api/v1/hunts", json={}, headers=headers)
+    message = "a request here must state its length, of at most 20,000 bytes"
+    assert refused_with(sent) == (413, "WEB_TOO_LARGE", message)
+
+
+def check_form_bound(app, form_of, most, message):
+    """The form lacks its rules, so one that is read is refused for that, and nothing is judged."""
+    client = Client(app, "operator")
+    within, past = (client.http.post("/api/v1/judgements", files=form_of(n)) for n in (most, most + 1))
+    assert refused_with(within) == (400, "WEB_REQUEST", "give the rules as a file or as text")
+    assert refused_with(past) == (413, "WEB_TOO_LARGE", message)
+    page = client.post("/judgements", form_of(most + 1))
+    assert page.status_code == 413 and "WEB_TOO_LARGE" in page.text and message in page.text
+
+
+def test_upload_files(app):
+    message = "an upload has at most 1,000 files; join them, or use the command line"
+    check_form_bound(app, lambda count: [TRANSCRIPT] * count, 1_000, message)
+
+
+def test_upload_field_bytes(app):
+    message = "a text field has at most 1,048,576 bytes; send a longer text as a file"
+    check_form_bound(app, lambda size: [TRANSCRIPT, ("rules_text", (None, " " * size))], 1_048_576, message)
+
+
+@pytest.mark.parametrize(
+    ("path", "kind", "body", "cause"),
+    [
+        ("audits", "multipart/form-data", b"x", "boundary"),
+        ("audits", "multipart/form-data; boundary=b", b"--b\r\nA: b\r\n\r\nx\r\n--b--", "name"),
+        ("hunts", "application/json", b'{"target": "\xff"}', "parsing the body"),
+    ],
+)
+def test_a_body_that_cannot_be_read(app, path, kind, body, cause):
+    client = Client(app, "operator")
+    status, code, message = refused_with(
+        client.http.post(f"/api/v1/{path}", content=body, headers={"content-type": kind})
+    )
+    assert (status, code) == (400, "WEB_REQUEST")
+    assert message.startswith("the request cannot be read: ") and cause in message
 
 
 def check_hunt_bound(app, field, most):
