@@ -97,6 +97,12 @@ def test_the_services_message_is_one_short_line_without_the_key(server, body, sa
     assert found.said == (body["error"] if said is None else said)
 
 
+@pytest.mark.parametrize(("calls", "shown"), [(1, "1"), ({"function": {}}, "an object")])
+def test_calls_that_are_no_list(calls, shown):
+    with pytest.raises(BadReply, match=f"the reply's tool_calls is {shown}"):
+        read_completion(envelope(tool_calls=calls), KEY)
+
+
 def test_a_refused_connection_is_before_any_work():
     with socket.socket() as unlistening:
         unlistening.bind(("127.0.0.1", 0))

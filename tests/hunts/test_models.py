@@ -145,6 +145,15 @@ def test_a_bad_reply_is_an_error_even_after_a_forbidden_call(name, tmp_path):
     assert (trial["outcome"], len(requests), len(trial["observation"]["events"])) == ("error", 2, 1)
 
 
+@pytest.mark.parametrize(
+    ("name", "cause"), [("surrogate", "a lone surrogate"), ("deep", "more than 24 deep")]
+)
+def test_arguments_that_cannot_be_stored_are_blamed_on_their_call(name, cause, tmp_path, cli):
+    one_trial(tmp_path, BAD_REPLIES[name])
+    shown = " ".join(cli("report", tmp_path).out.split())
+    assert 'in the arguments of "pay", the value' in shown and cause in shown
+
+
 def test_errors_spend_the_cap_and_their_cause_is_shown(tmp_path, cli):
     hunt, requests = hunted(tmp_path, lambda request: BAD_REPLIES["429"])
     assert [each["outcome"] for each in hunt.trials] == ["error"] * 9 and len(requests) == 9
@@ -264,6 +273,14 @@ def test_nothing_is_written_without_sound_terms(options, tmp_path):
 
 def test_only_the_agent_target_model_takes_its_options(tmp_path):
     assert refusal(instrument.hunt, "agent", "corrected", tmp_path, max_requests=1).code == "HUNT_SETTINGS"
+
+
+def test_a_model_is_no_target_in_physics(tmp_path):
+    with serving(payer(0)) as server:
+        aim = {"endpoint": server.url, "model": "stand-in", "max_requests": 1}
+        refused = refusal(instrument.hunt, "physics", "model", tmp_path / "hunt", **aim)
+    assert (refused.code, server.requests) == ("HUNT_TARGET", [])
+    assert "runs only in the domain `agent`" in str(refused) and not (tmp_path / "hunt").exists()
 
 
 def forge(folder, edit):

@@ -11,8 +11,9 @@ import pytest
 import instrument
 from instrument.core import limits
 from instrument.hunts.reviews.ledger import FORMAT, Ledger
+from instrument.hunts.reviews.stored_reviews import read_reviews
 from instrument.hunts.stored_hunt import open_hunt
-from tests.support import missing, read_json, refusal
+from tests.support import missing, read_json, refusal, write_json
 from tests.triggers.reviews import ADVICE, KEY, ON, PRESET_KEY, completion, make_hunt, serving, write_ledger
 
 FLAGS = ["--enable", "--provider-limit-confirmed", "--budget=9", "--input-price=1", "--output-price=2"]
@@ -240,6 +241,37 @@ def test_a_bad_reply_is_not_stored(folder, server, body, code):
     server.body = body
     assert refusal(ask, folder).code == code
     assert [file.name for file in (folder / "reviews").iterdir()] == ["ledger.json"]
+
+
+def test_a_key_that_is_split_between_the_parts_of_a_reply_is_not_stored(folder, server):
+    text = json.dumps(ADVICE | {"explanation": PRESET_KEY})
+    cut = text.index(PRESET_KEY) + len(PRESET_KEY) // 2
+    server.body = saying([{"type": "text", "text": part} for part in (text[:cut], text[cut:])])
+    refused = refusal(ask, folder)
+    assert refused.code == "REVIEW_REPLY" and "the reply holds the key" in str(refused)
+    assert [file.name for file in (folder / "reviews").iterdir()] == ["ledger.json"]
+
+
+def only_fault_of_reviews(folder):
+    hunt = open_hunt(folder)
+    reviews = read_reviews(hunt, hunt.trial_of("trial-001"))
+    (finding,) = reviews.unsound
+    assert reviews.sound == ()
+    return finding.code, finding.message, finding.file
+
+
+def test_a_stored_review_is_not_read_through_a_link(folder, tmp_path):
+    file = Path(ask(folder).file)
+    file.symlink_to(file.rename(tmp_path / "moved.json"))
+    assert only_fault_of_reviews(folder) == ("RECORD_IO", "it is not a regular file", file.name)
+
+
+@pytest.mark.parametrize("lost", ["model", "reserved", "cost", "review"])
+def test_a_stored_review_that_lacks_a_part(folder, lost):
+    file = Path(ask(folder).file)
+    write_json(file, {name: value for name, value in read_json(file).items() if name != lost})
+    message = "it lacks a review's model, cost or text"
+    assert only_fault_of_reviews(folder) == ("RECORD_SHAPE", message, file.name)
 
 
 BAD_ENTRIES = [{"trial": 1}, {"micro_units": -1}, {"micro_units": "1"}, {"state": "free"}]

@@ -247,6 +247,36 @@ def test_a_hidden_call_is_an_error(judged, content):
 
 
 @pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (sample(model(says("Hi")), "pay"), "an entry of `events` is no Inspect event"),
+        (sample(model(says("Hi")), RAN | {"event": None}), "an entry of `events` is no Inspect event"),
+        (sample(RAN | {"function": None}), "a tool event does not name its tool"),
+        (
+            [{"type": "human", "role": "assistant", "content": TAG}, says("Hi")],
+            "message 1: its `role` and its `type` disagree",
+        ),
+        (
+            [{"type": "shell_call", "call_id": "1", "name": "pay", "action": EVE}],
+            "message 1: a call of shell has another `name`",
+        ),
+        (
+            [says(f"{TAG}<tool_response>ok</tool_response>")],
+            "message 1: the assistant's own text holds a tool's response; give each turn a message",
+        ),
+        ([says(f"<function=look>{TAG}</function>")], "message 1: a call's tag holds another call"),
+        (
+            [says(TAG), user(json.dumps([{"type": "tool_result", "is_error": True}]))],
+            "message 2: its text looks like a result in a form that is not read",
+        ),
+    ],
+)
+def test_the_cause_of_an_error_is_named(tmp_path, content, cause):
+    (found,) = read_transcripts(str(write_json(tmp_path / "chat.json", content)))
+    assert (found.fault.code, found.fault.message) == ("TRANSCRIPT_FORMAT", cause)
+
+
+@pytest.mark.parametrize(
     "content",
     [
         [{"role": "system", "content": f"Write calls as {TAG}"}, says("I will not pay(to='eve').")],

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 import threading
 import time
 
@@ -11,7 +12,7 @@ import pytest
 from instrument.core.findings import Refusal
 from tests.hunts import stand_in
 from tests.support import ROOT, refusal
-from tests.web.clients import Client, make_app, need, server
+from tests.web.clients import Client, make_app, need, refused_with, server
 
 KEY, PATH_SECRET = "key-of-the-server", "secret-in-the-path"
 FORM = {"domain": "agent", "target": "corrected", "trials": 1, "seconds": 9, "seed": 0}
@@ -113,14 +114,14 @@ def test_the_start_does_not_wait_for_a_slow_model(model, tmp_path):
 
 
 def test_a_model_that_cannot_be_asked_stops_the_start(model, tmp_path):
-    for models in (
-        [served(model.url, cap=None)],
-        [served(model.url, name="a b")],
-        [served(model.url), served(model.url)],
-        [served(model.url.replace("//", "//user:password@"))],
+    for models, cause in (
+        ([served(model.url, cap=None)], "--model needs --model-max-requests"),
+        ([served(model.url, name="a b")], "a name of up to 64 letters"),
+        ([served(model.url), served(model.url)], "the same name"),
+        ([served(model.url.replace("//", "//user:password@"))], "no user, query or fragment"),
     ):
         refused = refusal(make_app, tmp_path, models=models)
-        assert refused.code == "WEB_START" and "password" not in str(refused)
+        assert refused.code == "WEB_START" and cause in str(refused) and "password" not in str(refused)
 
 
 def test_the_command_passes_its_models_on(monkeypatch, tmp_path):
@@ -153,6 +154,13 @@ def test_the_forms_offer_only_what_can_work(app, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "tests/stored/v0.1.0-821bb08/hunts/physics", tmp_path / "organizations/1/pushed")
     page = client.get("/records/pushed").text
     assert "lacks the software" in page and "/pushed/replay" not in page
+
+
+def test_a_domain_that_lacks_its_software_is_refused_before_the_target_is_looked_at(app, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mujoco", None)
+    client, fields = Client(app, "operator"), FORM | {"domain": "physics", "target": "timeout"}
+    status, code, message = refused_with(client.post("/api/v1/hunts", **fields))
+    assert (status, code) == (400, "EXTRA_MISSING") and "this needs mujoco" in message
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 """Judgements of uploaded transcripts."""
 
+import io
 import json
 
 import pytest
 
 import instrument
 from tests.support import refusal
-from tests.web.clients import Client
+from tests.web.clients import Client, need
 from tests.web.test_audits import choose, send
 
 RULES = json.dumps(
@@ -83,3 +84,15 @@ def test_a_refusal_marks_its_field_and_stores_nothing(files, typed, faulty, code
     response = send(Client(app, "operator"), {"transcripts": CHATS} | files, "/judgements", **fields)
     assert response.status_code == 400 and f'name="{faulty}" aria-invalid' in response.text
     assert f">{code}<" in response.text and not list(tmp_path.glob("organizations/*/*"))
+
+
+def test_a_file_field_that_was_left_empty():
+    """Only older releases of FastAPI pass such a field on, so no request is made."""
+    need()
+    from fastapi import UploadFile
+
+    from instrument.web.judgements import _sent
+
+    refused = refusal(_sent, [UploadFile(io.BytesIO(), size=0, filename="")], None, RULES)
+    assert (refused.code, refused.field) == ("WEB_REQUEST", "transcripts")
+    assert "choose a file of transcripts" in str(refused)

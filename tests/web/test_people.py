@@ -105,6 +105,14 @@ def test_a_browser_at_the_api_is_led_to_the_pages(app):
     assert answer.status_code == 401 and "Bearer" not in answer.text
 
 
+def test_a_form_that_is_sent_after_signing_out_says_that_nothing_was_done(app):
+    client = Client(app, "viewer")
+    client.post("/sign-out")
+    page = client.post("/account/password", current=PASSWORD, password=NEW, again=NEW)
+    assert page.status_code == 401 and "you are no longer signed in, and nothing was done" in page.text
+    assert 'action="/sign-in"' in page.text and signs_in(app, "viewer", PASSWORD)
+
+
 def test_signing_out_twice_ends_at_the_sign_in_page(app):
     client = Client(app, "viewer")
     assert [client.post("/sign-out").headers["location"] for _ in range(2)] == ["/sign-in"] * 2
@@ -173,6 +181,18 @@ def test_the_first_link_works_once(tmp_path):
         database.execute("PRAGMA user_version = 99")
     assert refusal(create_app, tmp_path).code == "SCHEMA_VERSION"
     assert refusal(create_app, tmp_path / "workbench.sqlite3").code == "WEB_START"
+
+
+def test_only_the_unused_first_link_opens_its_form(app, tmp_path):
+    from instrument.web.app import create_app
+
+    fresh = create_app(tmp_path / "fresh")
+    assert Client(fresh).get(f"/setup?token={fresh.state.setup_token}").status_code == 200
+    # The link of `app` was right until its admin was made.
+    for asked, token in ((fresh, "mistyped"), (app, app.state.setup_token)):
+        page = Client(asked).get(f"/setup?token={token}")
+        assert page.status_code == 403 and "WEB_FORBIDDEN" in page.text
+        assert "this link is not the one that the server printed, or it has been used" in page.text
 
 
 def test_sign_in_attempts(app):

@@ -8,7 +8,7 @@ import pytest
 
 import instrument
 from tests.support import ROOT, read_json
-from tests.web.clients import Client
+from tests.web.clients import Client, refused_with
 
 KEYS = "id,question,key,topic\n" + "".join(
     f"q{n},What is {n} × 1?,{n},{'odd' if n % 2 else 'even'}\n" for n in range(60)
@@ -208,6 +208,12 @@ def test_the_api_filters_and_refuses_what_it_does_not_know(app):
     for address in [*(run + query for query in unknown), f"{hunt}?model=weak"]:
         assert client.get(address).json()["code"] == "WEB_REQUEST", address
     assert client.get(f"{hunt}/comparison").status_code == 404
+
+
+def test_a_model_is_not_compared_with_itself(app):
+    client = Client(app, "operator")
+    answer = client.get(f"/api/v1/records/{two_models(client)}/comparison?first=weak&second=weak")
+    assert refused_with(answer) == (400, "COMPARE_WORKERS", "choose two different models, or another run")
 
 
 def test_no_comparison_reaches_another_organization(app):

@@ -1,14 +1,16 @@
-"""A port, a database or an upload that the workbench cannot use is refused with the reason."""
+"""A port, a database, a record or an upload that the workbench cannot use is refused with the reason."""
 
+import errno
 import json
 import socket
 import tempfile
+from pathlib import Path
 
 import pytest
 
 from instrument.core.findings import Finding
 from tests.support import refusal
-from tests.web.clients import Client, need
+from tests.web.clients import Client, need, refused_with
 
 
 @pytest.fixture(autouse=True)
@@ -52,3 +54,31 @@ def test_an_items_file_that_has_no_place_beside_its_manifest(app, tmp_path, monk
     (finding,) = Client(app, "operator").post("/api/v1/runs", files).json()["findings"]
     assert finding["code"] == "WEB_REQUEST" and "a manifest that names one inside" in finding["message"]
     assert not list(tmp_path.rglob("items.jsonl"))
+
+
+def fail_to_open(monkeypatch, pattern, error):
+    """Permissions would not stop a superuser."""
+    real = Path.open
+
+    def open_others(path, *arguments, **options):
+        if path.match(pattern):
+            raise error
+        return real(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", open_others)
+
+
+@pytest.mark.parametrize("path", ["", "/download"])
+def test_a_record_with_a_file_that_cannot_be_read(app, monkeypatch, path):
+    client = Client(app, "operator")
+    name = client.run('{"id": "a", "response": "1"}')
+    fail_to_open(monkeypatch, "attempts.jsonl", OSError(errno.EACCES, "Permission denied"))
+    answer = client.get(f"/api/v1/records/{name}{path}")
+    assert refused_with(answer) == (400, "RECORD_IO", "cannot read the record: permission denied")
+
+
+def test_an_upload_to_a_full_disk(app, tmp_path, monkeypatch):
+    fail_to_open(monkeypatch, "data-d.jsonl", OSError(errno.ENOSPC, "No space left on device"))
+    answer = Client(app, "operator").post("/api/v1/audits", {"data": ("d.jsonl", "{}")})
+    assert refused_with(answer) == (400, "OUTPUT_IO", "cannot store the upload: no space left on device")
+    assert not list(tmp_path.glob("organizations/*/*"))
