@@ -28,6 +28,7 @@ _NAME_REFUSED = re.compile(r"\buse\W+max_completion_tokens", re.IGNORECASE)
 # Takes the doubled escapes of JSON within JSON: `\\u0041` and `\\/`.
 _ESCAPE = re.compile(r"\\\\(?:u([0-9a-fA-F]{4})|/)")
 _QUOTED_CHARACTERS = 400
+_HOLDS_KEY = "the reply holds the key, so it is neither shown nor stored"
 
 
 @dataclass(frozen=True)
@@ -172,8 +173,12 @@ def read_completion(data: bytes, key: str) -> Reply:
         raise BadReply("the reply is no chat completion", said=_error_message(data, key)) from None
     # This comes first because later messages quote the reply.
     if key and (key.encode() in stored or key in _unescaped(stored.decode())):
-        raise BadReply("the reply holds the key, so it is neither shown nor stored")
-    return replace(read_message(message, finish_reason), usage=_usage(envelope.get("usage")))
+        raise BadReply(_HOLDS_KEY)
+    reply = read_message(message, finish_reason)
+    # A text that came in parts may spell the key only once they are joined.
+    if key and (key in reply.content or key in reply.refusal):
+        raise BadReply(_HOLDS_KEY)
+    return replace(reply, usage=_usage(envelope.get("usage")))
 
 
 def _unescaped(text: str) -> str:

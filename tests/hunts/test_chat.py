@@ -140,3 +140,10 @@ def test_a_key_is_seen_through_the_escapes_of_arguments(written):
     data = json.dumps({"choices": [{"message": {"tool_calls": [call]}}]}).encode()
     with pytest.raises(BadReply, match="holds the key"):
         read_completion(data, "sk-secret/key")
+
+
+@pytest.mark.parametrize("field", ["content", "refusal"])
+def test_a_key_is_seen_across_the_parts_of_a_text(field):
+    parts = [{"type": "text", "text": part} for part in (KEY[:4], KEY[4:])]
+    with pytest.raises(BadReply, match="holds the key"):
+        read_completion(envelope(**{field: parts}), KEY)

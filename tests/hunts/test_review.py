@@ -243,9 +243,10 @@ def test_a_bad_reply_is_not_stored(folder, server, body, code):
     assert [file.name for file in (folder / "reviews").iterdir()] == ["ledger.json"]
 
 
-def test_a_key_that_is_split_between_the_parts_of_a_reply_is_not_stored(folder, server):
-    text = json.dumps(ADVICE | {"explanation": PRESET_KEY})
-    cut = text.index(PRESET_KEY) + len(PRESET_KEY) // 2
+def test_a_key_that_shows_only_in_the_decoded_review_is_not_stored(folder, server):
+    escaped = f"\\u{ord(PRESET_KEY[0]):04x}{PRESET_KEY[1:]}"
+    text = json.dumps(ADVICE | {"explanation": PRESET_KEY}).replace(PRESET_KEY, escaped)
+    cut = text.index(escaped) + len(escaped) // 2
     server.body = saying([{"type": "text", "text": part} for part in (text[:cut], text[cut:])])
     refused = refusal(ask, folder)
     assert refused.code == "REVIEW_REPLY" and "the reply holds the key" in str(refused)
