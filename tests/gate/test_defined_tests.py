@@ -107,3 +107,4 @@ def test_a_folder_that_cannot_be_listed(monkeypatch):
         patch.setattr(os, "scandir", denied)
         refused = refusal(list, files_of_tests("t"))
     assert places(refused.findings) == [("GATE_FACT", "t", None)]
+    assert refused.findings[0].message == "cannot list the folder: not for you"

@@ -105,19 +105,23 @@ def test_a_value_from_a_record(rest, value):
     + [(field, "absent") for field in ("other", "rows.6", "rows.-1.k", "rows.x", "word.0", "share.x.y")],
 )
 def test_a_field_that_is_not_a_number(field, shown):
-    assert f"is {shown}" in cause(f'record = "r.json", field = "{field}"')
+    message = cause(f'record = "r.json", field = "{field}"')
+    assert message == f'n: "{field}" in r.json is {shown}; expected a number'
 
 
 @pytest.mark.parametrize(
     ("fact", "words"),
     [
-        ('record = "x*", count = "rows"', "no file"),
+        ('record = "x*", count = "rows"', 'no file to read at "x*"'),
         ('tests = "."', "no file"),
         ('record = ".", count = "rows"', "regular file"),
         ('record = "?.json", field = "share"', "2 match"),
-        ('record = "r.json", count = "word"', "a list"),
+        ('record = "r.json", count = "word"', '"word" in r.json is "one"; expected a list'),
         ('record = "l.json", count = "items"', "absent"),
-        ('record = "r.json", count = "keys", where = {k = "1"}', "no row"),
+        (
+            'record = "r.json", count = "keys", where = {k = "1"}',
+            'no row of r.json has the field "k" with a value like "1"',
+        ),
         ('record = "l.json", count = "rows", where = {k = true}', "no row"),
     ],
 )

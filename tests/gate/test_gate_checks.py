@@ -123,6 +123,16 @@ def test_a_ratio_needs_a_claim_on_both_sides(checked, mode):
     assert [(each.code, each.severity, each.line, each.column) for each in findings(check, mode)] == expected
 
 
+def test_an_unclaimed_ratio_is_quoted_as_the_page_has_it(checked):
+    (found,) = findings(checked("It has 7 Of 12 now"))
+    assert found.message == 'no claim checks both sides of "7 Of 12"'
+
+
+def test_a_scaled_figure_is_quoted_with_its_scale(checked):
+    ((figure, stated),) = checked("has 7 bn rows", "has {n}").figures
+    assert (stated.stated, stated.agrees, figure.percent) == ("7 bn", False, False)
+
+
 def test_findings_stop_one_past_the_cap(checked, monkeypatch):
     monkeypatch.setattr(page_check, "FINDINGS", 1)
     found = findings(checked("has 8 of 9\n" * 3, "has {n}"))

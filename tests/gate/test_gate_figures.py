@@ -73,6 +73,7 @@ def test_figure_digits():
         ("7", "7.501", False),
         ("7", "-7", False),
         ("0", "0.4", False),
+        ("1", "0.6", False),
         ("0.34", "0.335", True),
         ("0.34", "0.3349", False),
         ("0.34", "0.345", True),
@@ -82,6 +83,14 @@ def test_figure_digits():
 )
 def test_a_figure_agrees_to_its_own_places(stated, true, agrees):
     assert only(stated).agrees(Fraction(true)) is agrees
+
+
+@pytest.mark.parametrize(
+    ("stated", "true", "too_coarse"),
+    [("7", "0", False), ("7", "1", False), ("7", "0.9", True), ("0.7", "0.05", True), ("0.7", "0.06", False)],
+)
+def test_a_figure_with_too_few_places_for_the_value(stated, true, too_coarse):
+    assert only(stated).is_too_coarse(Fraction(true)) is too_coarse
 
 
 @pytest.mark.parametrize(

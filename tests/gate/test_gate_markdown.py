@@ -72,6 +72,7 @@ def test_visible_text(source, text):
         "1. 1. |«1»|«1»|\n      |-|-|",
         "«a.»\n\n1. |«1.1»|«1»|\n   |-|-|",
         "|«1»|\n|-|\n# «1»",
+        "«1»\n\n«2»\n\n\u00a0\n«1»",
     ],
 )
 def test_each_character_keeps_its_place(marked):

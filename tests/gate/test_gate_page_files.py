@@ -27,11 +27,21 @@ def test_a_page_is_a_regular_file(name):
 
 
 @pytest.mark.parametrize(
-    ("content", "line", "column"), [(b"a\0\0\0\xff", None, None), ("a\n\nb <style>", 3, 3)]
+    ("content", "line", "column", "message"),
+    [
+        (b"a\0\0\0\xff", None, None, "the page is not text; save it as UTF-8"),
+        (
+            "a\n\nb <style>",
+            3,
+            3,
+            "an unclosed <style> hides the rest of the page; close it or mark it as code",
+        ),
+    ],
 )
-def test_a_page_that_cannot_be_read(content, line, column):
+def test_a_page_that_cannot_be_read(content, line, column, message):
     (found,) = refusal(page_of, content).findings
     assert (found.code, found.file, found.line, found.column) == ("GATE_PAGE", "a.md", line, column)
+    assert found.message == message
 
 
 def test_a_page_that_cannot_be_opened(monkeypatch):

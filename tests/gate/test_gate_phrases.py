@@ -35,6 +35,33 @@ def test_figures_are_found_by_their_starts():
 
 
 @pytest.mark.parametrize(
+    ("text", "enclosed"),
+    [
+        ("(9)", True),
+        ('a ("9") b', True),
+        ("a, b.(9)", True),
+        ("(9 b)", False),
+        ("(a 9)", False),
+        ("f(9)", False),
+        ("a f(9)", False),
+    ],
+)
+def test_brackets_enclose_a_figure_unless_they_belong_to_a_name(text, enclosed):
+    prose = Prose(text)
+    assert prose.is_enclosed(*prose.figures) is enclosed
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [("20 × 5", "20 × ", ""), ("5 bn", "", " bn"), ("(5) bn", "", ") bn"), ("(top 5) bn", "", "")],
+)
+def test_what_scales_a_figure(text, before, after):
+    prose = Prose(text)
+    figure = prose.figures[-1]
+    assert (prose.factor_before(figure), prose.factor_after(figure)) == (before, after)
+
+
+@pytest.mark.parametrize(
     ("text", "ratios"),
     [
         ("3 of 4", [["3", "4"]]),

@@ -87,6 +87,12 @@ def test_each_fault_is_reported_once_beside_any_fix(fix):
     assert places(gate_counts(fix=fix).findings) == expected
 
 
+def test_a_missing_page_is_named():
+    set_up("docs/*.md")
+    message = 'there is no page at "docs/*.md"'
+    assert gate_counts().findings == (Finding("GATE_PAGE", message, file="pyproject.toml", line=3),)
+
+
 def test_a_fix_rewrites_only_the_wrong_pages_and_each_stands_alone(monkeypatch):
     set_up("*.md")
     for name, stated in {"a.md": "30%", "b.md": "0.30", "c.md": "25%"}.items():

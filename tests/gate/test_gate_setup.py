@@ -62,6 +62,9 @@ def test_a_whole_set_up(more, unclaimed):
         ("manifest", 'count = "items"', {"count": "items"}),
         ("manifest", 'count = "negative_cases"', {"count": "negative_cases"}),
         ("validation", 'count = "checks", foreign = true', {"count": "checks", "foreign": True}),
+        ("run", 'field = "a"', {"field": "a"}),
+        ("run", 'field = "a", model = "m"', {"field": "a", "model": "m"}),
+        ("run", 'field = "a", model = "m", where = {k = 1}', {"field": "a", "model": "m", "where": {"k": 1}}),
     ],
 )
 def test_each_form_of_fact(source, rest, parts):
@@ -72,10 +75,10 @@ def test_each_form_of_fact(source, rest, parts):
 @pytest.mark.parametrize(
     ("fact", "remedy"),
     [
-        ("", "manifest, count"),
+        ("", "; manifest, count; "),
         ('manifest = "f"', "manifest, count"),
         ('tests = "f", count = "items"', "manifest, count"),
-        ('manifest = "f", count = "checks"', "negative_cases"),
+        ('manifest = "f", count = "checks"', 'the fact "n" can count only items or negative_cases'),
         ('validation = "f", count = "items"', "accepted_items"),
     ],
 )
@@ -85,13 +88,20 @@ def test_a_faulty_fact_is_told_what_is_allowed(fact, remedy):
     assert remedy in found[0].message
 
 
-@pytest.mark.parametrize("claim", ["plain", "{n} of {m}"])
-def test_a_faulty_claim(claim):
-    assert faults(text_of(claim=f'"{claim}"')) == fault(5)
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [("plain", '"plain" has no {fact} to check'), ("{n} of {m}", 'there is no fact named "m"')],
+)
+def test_a_faulty_claim(claim, message):
+    found = refusal(read, text_of(claim=f'"{claim}"')).findings
+    assert places(found) == fault(5)
+    assert (found[0].message, found[0].pointer) == (message, ("claims", claim))
 
 
 def test_an_unused_fact():
-    assert faults(text_of() + 'm = {tests = "t"}') == fault(10)
+    found = refusal(read, text_of(more="# m = 1") + 'm = {tests = "t"}').findings
+    assert places(found) == fault(10)
+    assert found[0].message == 'no claim uses the fact "m"; state it or remove it'
 
 
 def test_a_value_of_the_wrong_type_is_placed_at_its_list():
@@ -101,7 +111,9 @@ def test_a_value_of_the_wrong_type_is_placed_at_its_list():
 
 @pytest.mark.parametrize("text", ["", "tool = 1", "[tool]\ninstrument = []", "[tool.instrument.other]"])
 def test_a_file_without_the_table(text):
-    assert faults(text) == fault()
+    found = refusal(read, text).findings
+    assert places(found) == fault()
+    assert found[0].message == "there is no [tool.instrument.gate] table, so no claim to check"
 
 
 @pytest.mark.parametrize(
