@@ -37,14 +37,17 @@ class Survey:
         """Whether the object is a table written column by column, as objects or, with `lists`, arrays."""
         shapes = set(self._shapes.values())
         plain = self._shapes.keys() - {fold(each.path[0]) for each in self.holders if each.path}
+        has_wanted_column = not self._wanted.isdisjoint(plain)
+        rows_suffice = not has_wanted_column and any(each.hits for each in self.holders)
+        numbered_alike = len(shapes) == 1 < len(self._shapes) and all(map(_is_numbered, shapes))
         # A column of objects looks like rows keyed by id, but for the plain columns numbered as it is.
-        if plain and len(shapes) == 1 < len(self._shapes) and all(map(_is_numbered, shapes)):
+        if plain and numbered_alike and not rows_suffice:
             return True
         if any(each.hits > len(self._wanted & self._shapes.keys()) for each in self.holders):
             return False
         if self._shapes.keys() == {"columns", "index", "data"} and not self.holders:
             return True
-        if len(shapes) != 1 or self._wanted.isdisjoint(plain):
+        if len(shapes) != 1 or not has_wanted_column:
             return False
         shape = shapes.pop()
         if not shape:
@@ -141,4 +144,4 @@ class Survey:
 
 
 def _is_numbered(shape: frozenset[str] | int | None) -> bool:
-    return isinstance(shape, frozenset) and "0" in shape
+    return isinstance(shape, frozenset) and "0" in shape and all(map(str.isdecimal, shape))

@@ -46,6 +46,8 @@ def test_a_fence_elsewhere_is_reported(tmp_path):
         {"id": {"0": "a", "1": "b"}, "answer": {"0": 1, "1": 2}},
         {"answer": dict.fromkeys(map(str, range(500)), 1)},
         {"id": {"0": "a", "1": "b"}, "meta": {"0": {"answer": 1}, "1": {"answer": 2}}},
+        {"id": {"0": "a", "1": "b"}, "meta": {"0": {"answer": 1, "test": 1}, "1": {"answer": 2, "test": 2}}},
+        {"name": {"0": "a", "1": "b"}, "reply": {"0": {"parts": []}, "1": {"parts": []}}},
         {"id": ["a", "b"], "answer": [1, 2]},
         {"columns": ["id", "answer"], "index": [0], "data": [["a", 1]]},
     ],
@@ -54,6 +56,19 @@ def test_columns_are_refused_with_the_way_to_write_rows(tmp_path, columns):
     (finding,) = refusal(read, tmp_path, json.dumps(columns)).findings
     assert (finding.code, finding.line) == ("FILE_FORMAT", 1)
     assert 'orient="records"' in finding.message and "one row, put it in [ ]" in finding.message
+
+
+@pytest.mark.parametrize(
+    "keyed",
+    [
+        {"a": {"answer": 1, "0": "yes", "1": "no"}, "b": {"answer": 2, "0": "up", "1": "down"}},
+        {"test": {"answer": 1, "id": "a", "0": "yes"}, "other": {"answer": 2, "id": "b", "0": "up"}},
+        {"rows": {"0": {"answer": 1}, "1": {"answer": 2}}, "level": {"0": "easy", "1": "hard"}},
+    ],
+    ids=["numbered options", "an id that names a field", "a numbered table beside the rows"],
+)
+def test_rows_keyed_by_id_are_no_columns(tmp_path, keyed):
+    assert [row.fields["answer"] for row in read(tmp_path, json.dumps(keyed))] == [1, 2]
 
 
 @pytest.mark.parametrize(
