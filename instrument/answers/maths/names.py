@@ -18,7 +18,7 @@ def compare_named(key: Shape, answer: Shape, compare: Compare) -> Comparison:
         return compare(key.value, answer)
     found = compare(key.value, _in_parameters_of(key, answer))
     is_same_sort = key.is_variable == answer.is_variable and bool(key.parameters) == bool(answer.parameters)
-    if is_same_sort and not _are_alike(key.name, answer.name):
+    if is_same_sort and not _are_alike(key, answer):
         return doubted(found, f"the key gives `{key.name}`, and the answer `{answer.name}`")
     return found
 
@@ -94,11 +94,12 @@ def _in_parameters_of(key: Named, answer: Named) -> Shape:
     return replace(answer.value, tree=trees.substituted(answer.value.tree, renamed))
 
 
-def _are_alike(first: str, second: str) -> bool:
-    """Takes x and x_1, and Max and maximum. Leaves x and y, r and R, and x_1 and x_12."""
-    if len(_stem(first)) == 1 and _stem(first) != _stem(second):
+def _are_alike(key: Named, answer: Named) -> bool:
+    """Takes x and x_1, and Max and maximum. Leaves x and y, r and R, ω and Ω, and x_1 and x_12."""
+    is_letter = key.is_variable or len(_stem(key.name)) == 1
+    if is_letter and _stem(key.name) != _stem(answer.name):
         return False
-    shorter, longer = sorted((first.casefold(), second.casefold()), key=len)
+    shorter, longer = sorted((key.name.casefold(), answer.name.casefold()), key=len)
     is_word = len(shorter) > 2 and shorter.isalpha()
     return shorter in (longer, _stem(longer)) or (is_word and longer.startswith(shorter))
 

@@ -83,13 +83,13 @@ _MEASURES = {
     "fahrenheit": {"1": "°F fahrenheit"},
 }
 _MONEY = ("dollars", "euros", "sterling", "yen or yuan", "rupees")
-_PERIOD = re.compile(r"\b(?:day|week|month|year|yr)\Z", re.IGNORECASE)
 _KNOWN = {
     name: (dimension, Fraction(size))
     for dimension, sizes in _MEASURES.items()
     for size, names in sizes.items()
     for name in names.split()
 }
+_PERIODS = frozenset(_KNOWN[name] for name in ("day", "week", "month", "year"))
 _SCALES = {
     word: scale
     for scale, words in {
@@ -109,7 +109,7 @@ _SCALES = {
 _POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
 _POWER_AFTER = {"squared": 2, "cubed": 3}
 _PER = ("per", "/")
-_EACH = re.compile(r"\b(?:an?|each|every)(?= (\w+))")
+_EACH = re.compile(rf"\b(?:an?|each|every)(?= (?:(?:{'|'.join(_POWER_BEFORE)}) )?(\w+))")
 # After a number, each of these denies it, hedges it or makes another number of it.
 _QUALIFIER = re.compile(
     r"not?|never|cannot|\w+n't|n?either|nor|maybe|perhaps|possibly|probably|between|than|least|most|except"
@@ -184,10 +184,16 @@ def followed_by(sign: Unit, rest: Unit) -> Unit:
 
 
 def may_be_shortened(rate: Unit, short: Unit) -> bool:
-    """Takes "dollars per kg" as dollars, and "km a day" as km. Leaves km/h, which is no length."""
+    """Takes "dollars per kg" as dollars, and "km a day" as km. Leaves km/h and "kW day"."""
     if rate.head is None or rate.head != short.head or len(short.dimension) != 1:
         return False
-    return short.dimension[0][0] in _MONEY or bool(_PERIOD.search(rate.text))
+    # "Dollars per bag" says something else than "dollars per kg", and not just less.
+    if not short.words <= rate.words:
+        return False
+    if short.dimension[0][0] in _MONEY:
+        return True
+    divisors = [(_measure(word), power) for word, power in _pieces(rate.text) if power < 0 and _measure(word)]
+    return any(divisors == [(period, -1)] for period in _PERIODS)
 
 
 def conversions(unit: Unit) -> list[Fraction]:
@@ -233,7 +239,7 @@ def _pieces(text: str) -> list[tuple[str, int]]:
 
 
 def _as_rate(each: re.Match[str]) -> str:
-    """Takes the "a" of "a day" and of "a dozen" as "per". Leaves that of "a piece"."""
+    """Takes the "a" of "a day", "a square foot" and "a dozen" as "per". Leaves that of "a piece"."""
     return "per" if is_measure(each[1]) else each[0]
 
 

@@ -86,15 +86,20 @@ class Wording:
         if before == "DEGREE":
             return token.text in ("C", "F")
         if self._may_be_article(token):
-            if any(each.type == "CURRENCY" for each in self.tokens):
+            if self._follows_price():
                 return True
             self.doubts.append("`a` may be a variable or an article")
         return self._is_unit_in_prose(token) if token.in_prose else self._is_unit_letter(token, before)
 
     def _may_be_article(self, letter: Token) -> bool:
-        """Takes the a of `$18 a piece`. Leaves that of `18a cm`."""
-        before_word = [token.type for token in self._waiting[self._at + 1 : self._at + 2]] == ["WORD"]
-        return letter.text == "a" and letter.spaced and before_word and not self._is_of_key(letter)
+        """Takes the a of `$18 a piece`. Leaves those of `18a cm` and `18 a xy`."""
+        before_noun = any(map(_may_be_noun, self._waiting[self._at + 1 : self._at + 2]))
+        return letter.text == "a" and letter.spaced and before_noun and not self._is_of_key(letter)
+
+    def _follows_price(self) -> bool:
+        """Takes `$18` and `18 €`. Leaves `$5 + 3`, where an `a` may multiply the 3."""
+        types = {token.type for token in self.tokens[-2:]}
+        return "CURRENCY" in types and not types.isdisjoint(NUMERALS)
 
     def _is_unit_in_prose(self, letter: Token) -> bool:
         """Takes the m of `5 \\text{ m}`. The K of `300 \\text{ K}` is no unit that converts."""
@@ -209,10 +214,10 @@ def _without_asides(tokens: list[Token]) -> list[Token]:
         match [each.type for each in kept[-5:]]:
             case [_, "POWER", "BRACE", "WORD", "END_BRACE"] if _is_ending(kept[-5], kept[-2]):
                 kept[-4:] = [Token("WORD", kept[-2].text, in_prose=True)]
-            case [*_, _, "OPEN", "WORD", "CLOSE"] if _is_aside(kept[-3], kept[-2]):
+            case [*_, _, "OPEN", "WORD", "CLOSE"] if kept[-3].spaced and _may_be_noun(kept[-2]):
                 kept[-3:] = [Token("WORD", kept[-2].text, in_prose=True)]
     return kept
 
 
-def _is_aside(opening: Token, word: Token) -> bool:
-    return opening.spaced and (word.in_prose or is_measure(word.text) or _looks_like_word(word.text))
+def _may_be_noun(word: Token) -> bool:
+    return word.type == "WORD" and (word.in_prose or is_measure(word.text) or _looks_like_word(word.text))
