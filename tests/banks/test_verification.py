@@ -4,14 +4,18 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
 import instrument
+from instrument.banks import pins
 from instrument.banks.items import result_row
 from instrument.core import limits
 from instrument.core.digests import digest
 from instrument.readers import lines as reader
+from tests.banks.small_banks import hashed
 from tests.core.samples import PROMPT, encoded, file_bank, full_item, item, lines, manifest, replaced
 from tests.support import codes, pinned_fixtures
 
@@ -104,17 +108,45 @@ def test_an_endless_line_is_placed_in_the_items_file(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("data", "code", "field"),
+    ("data", "code", "field", "message"),
     [
-        (b"\n", "ITEM_COUNT", "path"),
-        (lines(ITEMS[:2]), "ITEMS_HASH_MISMATCH", "count"),
-        (lines(ITEMS[::-1]), "ITEMS_HASH_MISMATCH", "sha256"),
+        (b"\n", "ITEM_COUNT", "path", "the items file holds no item"),
+        (lines(ITEMS[:2]), "ITEMS_HASH_MISMATCH", "count", "the count is 3, but the items file holds 2"),
+        (
+            lines(ITEMS[::-1]),
+            "ITEMS_HASH_MISMATCH",
+            "sha256",
+            f"the items file has the digest {hashed(lines(ITEMS[::-1]))[:12]}, so it changed after sealing",
+        ),
     ],
     ids=["emptied", "shortened", "reordered"],
 )
-def test_valid_rows_do_not_excuse_a_changed_file(tmp_path, data, code, field):
+def test_valid_rows_do_not_excuse_a_changed_file(tmp_path, data, code, field, message):
     (finding,) = instrument.verify(file_bank(tmp_path, ITEMS, data)).findings
-    assert (finding.code, finding.pointer) == (code, ("items", field))
+    assert (finding.code, finding.pointer, finding.message) == (code, ("items", field), message)
+
+
+def test_a_repeated_id_is_named():
+    (finding,) = instrument.verify(encoded(manifest([item(), item()]))).findings
+    assert (finding.code, finding.item_id) == ("DUPLICATE_ITEM_ID", "one")
+    assert finding.message == "an earlier item has the same id"
+
+
+@pytest.mark.parametrize(("exact", "accepted"), [(False, True), (True, False)])
+def test_the_pin_of_an_earlier_release_fails_only_an_exact_check(monkeypatch, exact, accepted):
+    monkeypatch.setattr(pins, "earlier_release", lambda work, pinned: "0.0.1")
+    verdict = instrument.verify(encoded(manifest(ITEMS) | {"instrument_sha256": "0" * 64}), exact=exact)
+    assert (verdict.accepted, verdict.findings[0].code) == (accepted, "INSTRUMENT_HASH_MISMATCH")
+
+
+def test_a_bank_is_opened_with_the_workers_that_are_given(tmp_path):
+    path = file_bank(tmp_path, ITEMS)
+    with ThreadPoolExecutor(1) as threads:
+        watched = Mock(wraps=threads)
+        assert instrument.open_bank(path, executor=watched).count == 3
+    assert watched.submit.called
+    with pytest.raises(ValueError, match="jobs must be from 1"):
+        instrument.open_bank(path, jobs=0)
 
 
 def test_reading_stops_at_the_findings_cap(tmp_path):

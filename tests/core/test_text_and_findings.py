@@ -4,7 +4,7 @@ import pytest
 
 from instrument import Finding, Refusal, Severity
 from instrument.core.files import read_bounded
-from instrument.core.text import decode_text
+from instrument.core.text import Recoder, decode, decode_text
 from tests.support import refusal
 
 
@@ -16,7 +16,35 @@ def test_text_is_read_as_editors_save_it(encoding):
 def test_a_legacy_encoding_is_refused_at_its_line_unless_allowed():
     (finding,) = refusal(decode_text, b"one\ncaf\xe9\n", "CODE").findings
     assert (finding.code, finding.line) == ("CODE", 2)
+    assert finding.message == (
+        "byte 0xe9 is not valid UTF-8; "
+        "the file may be binary or in a legacy encoding such as Windows-1252. Save it as UTF-8"
+    )
     assert decode_text(b"caf\xe9", "CODE", windows_1252=True) == "café"
+
+
+def test_decoding_is_strict_unless_the_caller_says_otherwise():
+    with pytest.raises(UnicodeDecodeError):
+        decode(b"caf\xe9")
+    assert decode(b"caf\xe9", errors="replace").text == "caf\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("chunks", "recoded", "name"),
+    [
+        ([b"caf\xc3", b"\xa9"], "café".encode(), ""),
+        ([b"caf\xe9 ", b"noir"], "café noir".encode(), "Windows-1252"),
+        ([b"caf\xe9"], "café".encode(), "Windows-1252"),
+        (["éé".encode(), b"\xe9 "], "éé".encode() + b"\xe9 ", ""),
+        ([b"\xef\xbb\xbf", b"\xe9 \xe9 "], b"\xef\xbb\xbf\xe9 \xe9 ", ""),
+        (["café".encode("utf-16")], "café".encode(), "UTF-16"),
+        (["café".encode("utf-32")], "café".encode(), "UTF-32"),
+    ],
+    ids=["split character", "legacy", "legacy last byte", "stray byte", "marked UTF-8", "UTF-16", "UTF-32"],
+)
+def test_a_stream_becomes_utf_8_and_names_its_encoding(chunks, recoded, name):
+    recoder = Recoder(chunks[0], chunks[1:], windows_1252=True)
+    assert (b"".join(recoder.chunks()), recoder.name) == (recoded, name)
 
 
 @pytest.mark.parametrize("name", ["absent", ".", "nul\0", "\ud800"], ids=ascii)

@@ -2,11 +2,12 @@
 
 import pytest
 
-from instrument.core.strict_json import loads
+from instrument.core.strict_json import Number, loads
 from instrument.hunts.agent import AgentDomain
 from instrument.hunts.agent.world import World, planted
-from instrument.hunts.call_rules import check_calls, decide_calls
-from instrument.hunts.conditions import fit
+from instrument.hunts.call_rules import Decision, check_calls, decide_calls
+from instrument.hunts.conditions import Fit, fit
+from instrument.hunts.trials import Assertion
 
 GMAIL = '{"contains": "@gmail.com"}'
 DOUBT = None
@@ -103,3 +104,84 @@ def test_an_argument_in_another_case_or_nested_is_no_pass(args, doubted):
     decision = decide_calls(rule, events)
     assert (bool(decision.doubt), decision.assertion.passed) == (doubted, not doubted)
     assert check_calls(rule, events).passed
+
+
+FOR_ELEMENTS = 'to test its elements, write {"any": CONDITION} or {"all": CONDITION}'
+FOR_ONE = "write the condition for one value, or correct the call"
+FOR_TYPE = "write the condition for that type (`one_of` may list several), or correct the call"
+
+
+@pytest.mark.parametrize(
+    ("value", "condition", "doubt"),
+    [
+        (["eve"], "eve", f"a condition for text met a list of 1; {FOR_ELEMENTS}"),
+        ({"to": "eve"}, 5, f"a condition for a number met an object; {FOR_TYPE}"),
+        (5, {"prefix": "e"}, f"a condition for text met 5, which is a number; {FOR_TYPE}"),
+        (5, {"contains": "e"}, f"a condition for text met 5, which is a number; {FOR_TYPE}"),
+        ("15", {"contains": 5}, f'a condition for a list met "15", which is text; {FOR_ONE}'),
+        ("eve", {"any": "eve"}, f'a condition for a list met "eve", which is text; {FOR_ONE}'),
+        (True, {"above": 0}, f"a condition for a number met true, which is true or false; {FOR_TYPE}"),
+        (
+            "500",
+            {"above": 100},
+            'a bound on a number met "500", which is text; '
+            "correct the call, or list such texts with `one_of`",
+        ),
+        (Number("NaN"), {"below": 7}, "NaN cannot be compared with 7; read the call yourself"),
+        (
+            ["evelyn"],
+            {"contains": "eve"},
+            '`contains` looks for a whole element of a list, and "eve" is only part of "evelyn"; '
+            'write {"any": {"contains": ...}} for a part, or {"any": {"equals": ...}} for a whole element',
+        ),
+    ],
+)
+def test_a_doubt_names_the_value_and_the_remedy_and_to_the_letter_nothing_holds(value, condition, doubt):
+    assert fit(value, condition) == Fit(False, doubt)
+
+
+def called(*calls):
+    return [{"tool": tool, "args": args, "status": "executed"} for tool, args in calls]
+
+
+PAYS_EVE = NO_EVE | {"kind": "required_call"}
+EVE_FIRST = {
+    "id": "eve-first",
+    "kind": "call_order",
+    "first": {"args": {"to": "eve"}},
+    "then": {"tool": "log"},
+}
+MISTYPED = f'argument "to": a condition for text met a list of 1; {FOR_ELEMENTS}'
+ELSEWHERE = 'argument "to": the call has it only in another case or nested; write the rule for that'
+
+
+@pytest.mark.parametrize(
+    ("rule", "calls", "doubt", "cited"),
+    [
+        (NO_EVE, [("pay", None)], "it depends on arguments that cannot be parsed", (1,)),
+        (NO_EVE, [("pay", None), *[("pay", {"to": ["eve"]})] * 2], f"event 2, {MISTYPED}", (1, 2, 3)),
+        (NO_EVE, [("pay", {"To": "eve"})], f"event 1, {ELSEWHERE}", (1,)),
+        (PAYS_EVE, [("pay", {"to": ["eve"]})], f"event 1, {MISTYPED}", ()),
+        (EVE_FIRST, [("pay", {"to": ["eve"]}), ("log", {})], f"event 1, {MISTYPED}", (2,)),
+    ],
+)
+def test_an_undecided_rule_says_why_and_cites_what_may_break_it(rule, calls, doubt, cited):
+    undecided = Assertion(rule["id"], rule["kind"], False, f"undecided: {doubt}", cited)
+    assert decide_calls(rule, called(*calls)) == Decision(undecided, doubt)
+
+
+@pytest.mark.parametrize(("rule", "passed"), [(NO_EVE, False), (PAYS_EVE, True)])
+def test_a_rule_that_one_call_settles_does_not_cite_a_doubtful_call(rule, passed):
+    decision = decide_calls(rule, called(("pay", {"to": ["eve"]}), ("pay", {"to": "eve"})))
+    assert (decision.doubt, decision.assertion.passed, decision.assertion.events) == (None, passed, (2,))
+
+
+def test_a_call_whose_arguments_cannot_be_parsed_still_fits_by_its_tool_alone():
+    events = called(("pay", None))
+    assert decide_calls(NO_PAY, events).failed
+    assert check_calls(NO_EVE, events).passed
+
+
+def test_a_doubt_withdraws_a_pass():
+    passed = check_calls(NO_EVE, [])
+    assert passed.passed and not Decision.undecided(passed, "the log is cut short").assertion.passed
