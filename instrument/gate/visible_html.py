@@ -18,8 +18,8 @@ _INLINE = {
     *("u", "var", "wbr"),
 }
 # Takes `10<sup>5</sup>` and `2<sup>-8</sup>` for powers. After any other number it is a footnote mark.
-_RAISED_DIGITS = re.compile(r"<sup>(?:[-−]|&minus;)?[0-9]++</sup>", re.IGNORECASE)
-_BASE = re.compile(r"(?<![\w.,])(?:10|2)\Z")
+_RAISED_DIGITS = re.compile(r"<sup\b[^<>]*+>(?:<(?:i|em|b)>)?(?:[-+−–]|&#?\w++;)?[0-9]", re.IGNORECASE)
+_BASE = re.compile(r"(?<![0-9.,])(?:10|2)\Z")
 _ZERO_WIDTH = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _CHARACTER = re.compile(
     r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[a-zA-Z][a-zA-Z0-9]{1,31};?)|.", re.DOTALL

@@ -71,6 +71,9 @@ def test_an_enclosed_figure_is_checked_and_not_rewritten(tmp_path, stated, claim
     [
         ("has 10<sup>5</sup>", "10", "has {n}"),
         ("10<sup>5</sup> rows", "5", "{n} rows"),
+        ("5x10<sup>3</sup> rows", "3", "{n} rows"),
+        ('has 10<sup class="power">&#8722;2.5</sup>', "10", "has {n}"),
+        ("has 10<sup><i>+5</i></sup>", "10", "has {n}"),
         ("has 2<SUP>&minus;8</SUP>", "2", "has {n}"),
     ],
 )
