@@ -75,6 +75,13 @@ def test_mutated_json_stays_json_and_keeps_its_reader():
         json.loads(each[1:] or b"0", parse_int=str)
 
 
+def test_an_integer_that_grows_too_long_to_write_is_left_to_the_mutation_of_bytes():
+    mutate = Mutator(TARGETS["literals"], lambda data, size: b"as bytes")
+    longest = b"\0" + b"9" * 4300
+    mutants = {mutate(longest, 10_000, number) for number in range(100)}
+    assert {b"as bytes", longest[:-1] + b"8"} <= mutants
+
+
 def test_replay(tmp_path, capsys):
     (tmp_path / "input").write_bytes(b"\0{")
     assert main(["--replay", "strict-json", str(tmp_path / "input")]) == 0

@@ -69,7 +69,8 @@ class Mutator:
         self._random.seed(seed)
         documents = _documents(data[1:]) if self._random.random() < 0.8 else []
         if documents:
-            with suppress(RecursionError):
+            # A change may make a document too deep, or an integer too long, for `json` to write.
+            with suppress(RecursionError, ValueError):
                 self._change(documents)
                 text = "\n".join(map(json.dumps, documents))
                 for name, raw in _RAW.items():
